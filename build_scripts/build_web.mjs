@@ -1,0 +1,93 @@
+// Builds the browser's files into the Python package, from where `gistlet bundle` copies them.
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { dirname, join, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+const OUTPUT = "py_pkg/gistlet/native/web";
+const PYODIDE_FILES = [
+  "pyodide.mjs",
+  "pyodide.asm.mjs",
+  "pyodide.asm.wasm",
+  "pyodide-lock.json",
+  "python_stdlib.zip",
+];
+const ONNXRUNTIME_FILES = [
+  "ort-wasm-simd-threaded.mjs",
+  "ort-wasm-simd-threaded.wasm",
+  "ort-wasm-simd-threaded.asyncify.mjs",
+  "ort-wasm-simd-threaded.asyncify.wasm",
+];
+// The npm packages of Pyodide and ONNX Runtime hold no licence text, so the repository keeps those.
+const LICENSES = {
+  gistlet: "LICENSE",
+  "huggingface-jinja": "node_modules/@huggingface/jinja/LICENSE",
+  "huggingface-tokenizers": "node_modules/@huggingface/tokenizers/LICENSE",
+  onnxruntime: "build_scripts/licenses/onnxruntime.txt",
+  pyodide: "build_scripts/licenses/pyodide.txt",
+  python: "build_scripts/licenses/python.txt",
+};
+
+const written = new Set();
+
+/** Replaces a file in one step and only if it changed, so a page served from the folder never sees half of it. */
+async function put(name, contents) {
+  const path = resolve(OUTPUT, name);
+  written.add(path);
+  if (existsSync(path) && (await readFile(path)).equals(contents)) return;
+  await mkdir(dirname(path), { recursive: true });
+  const draft = resolve(OUTPUT, `../web-${process.pid}.draft`);
+  await writeFile(draft, contents);
+  await rename(draft, path);
+}
+
+async function copy(source, name) {
+  await put(name, await readFile(source));
+}
+
+async function compile(entry, name, format) {
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    format,
+    bundle: true,
+    minify: true,
+    target: "es2022",
+    // ONNX Runtime then leaves its WebAssembly loader out, and takes the one copied below.
+    conditions: ["onnxruntime-web-use-extern-wasm"],
+    external: ["node:*"],
+    write: false,
+  });
+  await put(name, outputFiles[0].contents);
+}
+
+async function listFiles(folder) {
+  const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+  return entries.filter((entry) => entry.isFile()).map((entry) => join(entry.parentPath, entry.name));
+}
+
+for (const name of PYODIDE_FILES) await copy(`node_modules/pyodide/${name}`, `pyodide/${name}`);
+for (const name of ONNXRUNTIME_FILES) {
+  await copy(`node_modules/onnxruntime-web/dist/${name}`, `onnxruntime/${name}`);
+}
+for (const [name, source] of Object.entries(LICENSES)) await copy(source, `licenses/${name}.txt`);
+
+// One broken entry does not hold back the others. esbuild has already printed its errors.
+const results = await Promise.allSettled([
+  compile("web/src/gistlet.ts", "gistlet.js", "iife"),
+  compile("web/src/worker/main.ts", "worker.js", "esm"),
+  compile("web/demo/demo.ts", "demo/demo.js", "esm"),
+]);
+
+for (const source of await listFiles("web/demo")) {
+  if (!source.endsWith(".ts")) await copy(source, relative("web", source));
+}
+
+const failure = results.find((result) => result.status === "rejected");
+if (failure) throw failure.reason;
+
+for (const path of await listFiles(resolve(OUTPUT))) {
+  if (!written.has(path)) await rm(path);
+}
