@@ -1,0 +1,194 @@
+/** Conversation memory. docs/conversation-memory.md explains each setting. */
+
+/** A chat-completions message. Other fields pass through `build` untouched. */
+export interface ChatMessage {
+  role: string;
+  content?: string | readonly object[] | null;
+  name?: string;
+  tool_calls?: readonly object[];
+  tool_call_id?: string;
+  /** Neither sent nor summarized. */
+  hidden?: boolean;
+}
+
+/** The message that carries the summary. */
+export interface SummaryMessage {
+  role: "system" | "user" | "assistant";
+  content: string;
+}
+
+export interface MemorySettings {
+  /** The chat model's window, in tokens. */
+  contextWindow: number;
+  reserveRatio?: number;
+  replyTokens?: number;
+  instructionTokens?: number;
+  messageTokens?: number;
+  mediaTokens?: number;
+
+  /** False leaves only pruning and fitting. */
+  enabled?: boolean;
+  paused?: boolean;
+  trigger?: {
+    type: "token_ratio" | "remaining_tokens" | "messages_to_refine" | "pending_tokens";
+    value: number;
+  } | null;
+  promptInterval?: number;
+  promptForceWords?: number;
+  retainRecent?: { turns?: number; tokens?: number } | null;
+  maxMessagesPerRequest?: number;
+  background?: boolean;
+
+  style?: "recap" | "checkpoint";
+  promptWords?: number | null;
+  maxSummaryTokens?: number | null;
+  prompt?: string | null;
+  updatePrompt?: string | null;
+  request?: "raw" | "in-context";
+  instructionRole?: "user" | "system";
+  summarizerWindow?: number | null;
+  provider?: string | null;
+  model?: string | null;
+  parameters?: Record<string, unknown>;
+
+  template?: string;
+  /** SillyTavern's numbers are accepted for `position` and `role`. */
+  position?: "none" | "before-prompt" | "after-prompt" | "in-chat" | -1 | 0 | 1 | 2;
+  depth?: number;
+  role?: "system" | "user" | "assistant" | 0 | 1 | 2;
+  coveredMessages?: "keep" | "replace";
+
+  contextPruning?: {
+    enabled?: boolean;
+    keepLastAssistants?: number;
+    softTrimRatio?: number;
+    hardClearRatio?: number;
+    minPrunableToolChars?: number;
+    softTrim?: { maxChars?: number; headChars?: number; tailChars?: number };
+    hardClear?: { enabled?: boolean; placeholder?: string };
+  };
+}
+
+export interface SummaryRequest {
+  /** Ready to send to a chat-completions endpoint. */
+  messages: ChatMessage[];
+  maxTokens: number;
+  previousSummary: string;
+  provider: string | null;
+  model: string | null;
+  parameters: Record<string, unknown>;
+  signal: AbortSignal;
+  /** Call with each piece of a streamed answer to raise "text" events. */
+  onText(piece: string): void;
+}
+
+export interface MemoryFunctions {
+  /** Writes summaries in place of the on-device model. */
+  summarize?(request: SummaryRequest): string | Promise<string>;
+  countTokens?(text: string): number | Promise<number>;
+}
+
+export interface MemorySummary {
+  text: string;
+  /** How many messages it covers, counted after the leading system messages. */
+  covers: number;
+  version: number;
+  /** The model's name, or "on-device", "app", "hand" or "sillytavern". */
+  model: string;
+  tokens: number;
+  /** Tokens in use just after it was made. */
+  baseline: number;
+}
+
+export interface MemoryUpdate {
+  status: "summarized" | "not-due" | "started" | "busy" | "paused" | "disabled" | "unchanged" | "stopped";
+  summary: MemorySummary | null;
+}
+
+export interface UsageTotals {
+  promptTokens: number;
+  completionTokens: number;
+  cost: number;
+}
+
+export interface MemoryGauge {
+  /** instructions + summary + pending: what a prompt needs so that nothing goes unrepresented. */
+  used: number;
+  window: number;
+  /** used / window; above 1 when messages overflow. */
+  ratio: number;
+  budget: number;
+  instructions: number;
+  summary: number;
+  /** Tokens of the messages that no summary covers, and their number. */
+  pending: number;
+  pendingMessages: number;
+  /** Tokens of the whole chat, ignoring summaries. */
+  transcript: number;
+  /** Sums of what `recordUsage` was told. */
+  branch: UsageTotals;
+  allBranches: UsageTotals;
+}
+
+export interface MemoryEventMap {
+  /** A summary of messages[from] to messages[to - 1] has begun. */
+  start: CustomEvent<{ from: number; to: number }>;
+  text: CustomEvent<string>;
+  summary: CustomEvent<MemorySummary>;
+  error: CustomEvent<{ name: string; message: string }>;
+  /** `export()` has something new to save. */
+  change: CustomEvent<null>;
+  /** Bytes of the runtime or the on-device model. The model is fetched when the first summary is due. */
+  downloadprogress: CustomEvent<{ loaded: number; total: number }>;
+}
+
+type Messages = readonly ChatMessage[];
+type Abortable = { signal?: AbortSignal };
+
+export declare class ConversationMemory extends EventTarget {
+  private constructor();
+  static create(options: MemorySettings & MemoryFunctions): Promise<ConversationMemory>;
+  /** Opens what `export` gave. Settings in `options` override the saved ones. */
+  static import(
+    saved: string | object,
+    options?: Partial<MemorySettings> & MemoryFunctions,
+  ): Promise<ConversationMemory>;
+
+  /** Summarizes when due, until the chat fits. */
+  update(messages: Messages, options?: Abortable): Promise<MemoryUpdate>;
+  /** The messages to send: summary placed, tool results pruned, within the budget. */
+  build<M extends ChatMessage>(messages: readonly M[]): Promise<(M | SummaryMessage)[]>;
+  /** Summarizes whatever the triggers and `paused` say. */
+  summarizeNow(messages: Messages, options?: Abortable): Promise<MemoryUpdate>;
+  /** Summarizes loose text and stores nothing. */
+  summarizeText(text: string, options?: Abortable & { prompt?: string }): Promise<string>;
+
+  /** The summaries that are valid for these messages. The last is the current one. */
+  history(messages: Messages): Promise<MemorySummary[]>;
+  current(messages: Messages): Promise<MemorySummary | null>;
+  edit(messages: Messages, text: string): Promise<MemorySummary>;
+  /** Removes the current summary and returns the one that takes over. */
+  restorePrevious(messages: Messages): Promise<MemorySummary | null>;
+
+  /** Changes some settings, such as `{paused: true}`. */
+  configure(settings: Partial<MemorySettings>): Promise<void>;
+  suggestIntervals(messages: Messages): Promise<{ promptInterval: number; promptForceWords: number }>;
+  gauge(messages: Messages): Promise<MemoryGauge>;
+  /** Adds a reply's usage to the totals. With `sent`, the result of `build`, it also calibrates counting. */
+  recordUsage(messages: Messages, usage: Partial<UsageTotals> & { sent?: Messages }): Promise<void>;
+
+  /** Settings, summaries and usage as versioned JSON. */
+  export(): string;
+  /** Takes over a SillyTavern chat file's summaries and returns its messages. */
+  importSillyTavern(jsonl: string): Promise<ChatMessage[]>;
+  exportSillyTavern(messages: Messages): Promise<string>;
+  /** Aborts pending calls and frees the worker's copy. `export` still works. */
+  destroy(): void;
+
+  addEventListener<K extends keyof MemoryEventMap>(
+    type: K,
+    listener: (event: MemoryEventMap[K]) => void,
+    options?: boolean | AddEventListenerOptions,
+  ): void;
+  addEventListener(...args: Parameters<EventTarget["addEventListener"]>): void;
+}
