@@ -1,0 +1,1 @@
+"""Turns a Llama-style checkpoint into a quantized ONNX graph, without PyTorch."""
