@@ -1,0 +1,68 @@
+/** `Gistlet.configure`: checks settings and hands each to the page or to the worker. */
+import type { GistletSettings } from "../../types/index";
+import { configureWorker } from "../client";
+import { member, toDictionary, toEnum } from "./idl";
+
+export const pageSettings = { native: true, requireActivation: true };
+
+/** Fires "change" when what a visitor would have to download may have changed. */
+export const downloads = new EventTarget();
+
+export function announceChange(): void {
+  downloads.dispatchEvent(new Event("change"));
+}
+
+function rule(expected: string, holds: (value: unknown) => boolean) {
+  return (value: unknown, name: string) => {
+    if (holds(value)) return value;
+    throw new TypeError(`${name} must be ${expected}, not ${JSON.stringify(value)}.`);
+  };
+}
+
+const isName = (value: unknown) => typeof value === "string" && value.trim() !== "";
+const isCount = (value: unknown): value is number => Number.isInteger(value) && (value as number) > 0;
+const toFlag = rule("true or false", (value) => typeof value === "boolean");
+const toAddress = rule(
+  "the URL of a bundle's folder",
+  (value) => value instanceof URL || (isName(value) && URL.canParse(value as string, document.baseURI)),
+);
+
+function toFolder(value: unknown, name: string): string {
+  const url = new URL(toAddress(value, name) as string, document.baseURI);
+  if (!url.pathname.endsWith("/")) url.pathname += "/";
+  return new URL(".", url).href;
+}
+
+const CONVERTERS: Record<keyof GistletSettings, (value: unknown, name: string) => unknown> = {
+  assets: toFolder,
+  native: toFlag,
+  requireActivation: toFlag,
+  device: toEnum("auto", "wasm", "webgpu"),
+  model: rule("a hub name, a URL or null", (value) => value === null || isName(value)),
+  threads: rule("a whole number above 0, or null", (value) => value === null || isCount(value)),
+  idleTimeout: rule("0 or more milliseconds", (value) => typeof value === "number" && value >= 0),
+  stallTimeout: rule("1 to 2147483647 milliseconds", (value) => isCount(value) && value < 2 ** 31),
+};
+
+/** Applies all of the settings, or none if one is wrong. */
+export function configure(value: GistletSettings): void {
+  const given = toDictionary(value);
+  const forPage: Record<string, unknown> = {};
+  const forWorker: Record<string, unknown> = {};
+  for (const name of Object.keys(given)) {
+    if (!Object.hasOwn(CONVERTERS, name)) {
+      throw new TypeError(
+        `Unknown setting "${name}". The settings are ${Object.keys(CONVERTERS).join(", ")}.`,
+      );
+    }
+    member(given, name, (setting) => {
+      (name in pageSettings ? forPage : forWorker)[name] = CONVERTERS[name as keyof GistletSettings](
+        setting,
+        name,
+      );
+    });
+  }
+  Object.assign(pageSettings, forPage);
+  configureWorker(forWorker);
+  announceChange();
+}

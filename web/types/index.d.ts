@@ -1,0 +1,96 @@
+/// <reference types="dom-chromium-ai" />
+
+import type { ConversationMemory } from "./memory.js";
+
+export type * from "./memory.js";
+
+export interface GistletSettings {
+  /** The folder that `gistlet bundle` wrote. Default: the folder of the script tag. */
+  assets?: string | URL;
+  /** Whether the browser's own Summarizer may serve the options it has ready. Default: true. */
+  native?: boolean;
+  /** Whether a download needs an earlier click, tap or key press on the page. Default: true. */
+  requireActivation?: boolean;
+  /** Default: "auto". */
+  device?: "auto" | "wasm" | "webgpu";
+  /** A chat model in the transformers.js layout, by hub name or URL. Default: null, the bundle's model. */
+  model?: string | null;
+  /** WebAssembly threads on a cross-origin isolated page. Default: null, chosen from the number of cores. */
+  threads?: number | null;
+  /** Milliseconds without a call after which the model is released. Default: 120000. */
+  idleTimeout?: number;
+  /** Milliseconds without a byte after which a download fails. Default: 30000. */
+  stallTimeout?: number;
+}
+
+export interface LongProgress {
+  /** 0 for the parts of the text, 1 for the parts of their joined summaries, and so on. */
+  level: number;
+  done: number;
+  total: number;
+  /** The summaries of this level's finished parts, in order. */
+  summaries: string[];
+}
+
+export interface LongOptions extends SummarizerSummarizeOptions {
+  chunkSize?: number;
+  chunkOverlap?: number;
+  onProgress?: (progress: LongProgress) => void;
+}
+
+/** Offsets for `String.prototype.slice`. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** A sentence, its place in the summary, and the passages of the text that back it. */
+export interface Explanation extends Span {
+  sentence: string;
+  passages: Span[];
+}
+
+/** What `Summarizer.create` would do with a set of options. */
+export interface RequestDiagnostics {
+  availability: Availability;
+  unavailableReason: string | null;
+  servedBy: "gistlet" | "native" | null;
+  /** What it would download. NaN before the first use of a model named in `configure`. */
+  missingBytes: number;
+}
+
+export interface Diagnostics extends RequestDiagnostics {
+  version: string;
+  model: string;
+  assets: string;
+  device: "wasm" | "webgpu";
+  /** Why that device. */
+  reason: string;
+  threads: number;
+  crossOriginIsolated: boolean;
+  /** What the worker holds in memory; empty when none is running. */
+  loaded: ("python" | "tokenizer" | "writer")[];
+  storageRefused: boolean;
+}
+
+export interface GistletApi {
+  configure(settings: GistletSettings): void;
+  summarizeLong(summarizer: Summarizer, text: string, options?: LongOptions): Promise<string>;
+  summarizeLongStreaming(summarizer: Summarizer, text: string, options?: LongOptions): ReadableStream<string>;
+  explain(summary: string, text: string, options?: { signal?: AbortSignal }): Promise<Explanation[]>;
+  readonly ConversationMemory: typeof ConversationMemory;
+  diagnostics(options?: SummarizerCreateCoreOptions): Promise<Diagnostics>;
+  clearCache(): Promise<void>;
+}
+
+declare const namespace: GistletApi;
+
+export { namespace as Gistlet };
+
+declare global {
+  var Gistlet: GistletApi;
+
+  interface Summarizer {
+    readonly preference: PerformancePreference;
+  }
+}
