@@ -8,19 +8,9 @@ import { build } from "esbuild";
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
 const OUTPUT = "py_pkg/gistlet/native/web";
-const PYODIDE_FILES = [
-  "pyodide.mjs",
-  "pyodide.asm.mjs",
-  "pyodide.asm.wasm",
-  "pyodide-lock.json",
-  "python_stdlib.zip",
-];
-const ONNXRUNTIME_FILES = [
-  "ort-wasm-simd-threaded.mjs",
-  "ort-wasm-simd-threaded.wasm",
-  "ort-wasm-simd-threaded.asyncify.mjs",
-  "ort-wasm-simd-threaded.asyncify.wasm",
-];
+// Their JavaScript is compiled into worker.js.
+const PYODIDE_FILES = ["pyodide.asm.wasm", "python_stdlib.zip"];
+const ONNXRUNTIME_FILES = ["ort-wasm-simd-threaded.wasm", "ort-wasm-simd-threaded.asyncify.wasm"];
 // The npm packages of Pyodide and ONNX Runtime hold no licence text, so the repository keeps those.
 const LICENSES = {
   gistlet: "LICENSE",
@@ -55,9 +45,7 @@ async function compile(entry, name, format) {
     bundle: true,
     minify: true,
     target: "es2022",
-    // ONNX Runtime then leaves its WebAssembly loader out, and takes the one copied below.
-    conditions: ["onnxruntime-web-use-extern-wasm"],
-    external: ["node:*"],
+    external: ["node:*", "ws"],
     write: false,
   });
   await put(name, outputFiles[0].contents);
@@ -78,6 +66,7 @@ for (const [name, source] of Object.entries(LICENSES)) await copy(source, `licen
 const results = await Promise.allSettled([
   compile("web/src/gistlet.ts", "gistlet.js", "iife"),
   compile("web/src/worker/main.ts", "worker.js", "esm"),
+  compile("web/src/worker/embedded.ts", "runtime.js", "esm"),
   compile("web/demo/demo.ts", "demo/demo.js", "esm"),
 ]);
 

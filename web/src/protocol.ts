@@ -1,11 +1,20 @@
 /** Messages between a page and its worker. An id pairs each reply with its call. */
 
+import type { Manifest } from "./assets/manifest";
+
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
 /** What a call needs loaded: Python alone, the tokenizer too, or the writer model as well. */
-export type Tier = "python" | "tokenizer" | "writer";
+export const TIERS = ["python", "tokenizer", "writer"] as const;
+export type Tier = (typeof TIERS)[number];
 
-export type Device = "auto" | "wasm" | "webgpu";
+export type Backend = "wasm" | "webgpu";
+export type Device = "auto" | Backend;
+
+export interface BackendChoice {
+  device: Backend;
+  reason: string;
+}
 
 export interface WorkerSettings {
   /** Absolute URL of the bundle's folder, ending in a slash. */
@@ -13,7 +22,29 @@ export interface WorkerSettings {
   device: Device;
   /** A ready-made chat model, by hub name or URL, in place of the bundle's. */
   model?: string;
+  /** Takes effect only on a cross-origin isolated page. */
   threads?: number;
+  /** A copy of worker.js on the page's origin, for a bundle on another. */
+  workerUrl?: string;
+  /** Milliseconds without a byte before a download fails. */
+  stallTimeout: number;
+}
+
+export const DEFAULT_SETTINGS: WorkerSettings = { assets: "", device: "auto", stallTimeout: 30_000 };
+
+/** Everything that loading depends on. The page works it out once for each worker. */
+export interface Setup {
+  settings: WorkerSettings;
+  manifest: Manifest;
+  backend: BackendChoice;
+  threads: number;
+}
+
+export interface WorkerState {
+  loaded: Tier[];
+  backend: BackendChoice;
+  /** False once the browser has refused to keep a file, so that ending the worker would cost a download. */
+  stored: boolean;
 }
 
 /** An error in transit. `name` is a DOMException name, "TypeError" or "RangeError". */
@@ -22,20 +53,33 @@ export interface Failure {
   message: string;
   requested?: number;
   quota?: number;
+  /** Set when the error began in one of the page's functions, so that the page can throw the original. */
+  askId?: number;
+}
+
+export const WORKER_NAME = "gistlet";
+
+/** The worker's first message. The rest travel on the port that comes with it. */
+export interface Start {
+  setup: Setup;
+  /** A lock that the worker holds for life, so that the page learns of a silent death. */
+  lifeline: string;
 }
 
 export type ToWorker =
-  | { kind: "configure"; settings: WorkerSettings }
   | { kind: "call"; id: number; tier: Tier; method: string; params: Json }
   | { kind: "abort"; id: number }
   | { kind: "answer"; askId: number; value?: Json; failure?: Failure };
 
 export type FromWorker =
+  | { kind: "started" }
+  | { kind: "state"; state: WorkerState }
+  /** The worker is unusable and the page must replace it. */
+  | { kind: "fatal"; failure: Failure; threadsSuspected?: boolean }
   /** Bytes fetched so far, of those that were missing when the call began. Ends with loaded === total. */
   | { kind: "download"; id: number; loaded: number; total: number }
   | { kind: "event"; id: number; value: Json }
   /** Python calls one of the page's functions, such as the native summarizer or an app's token counter. */
   | { kind: "ask"; id: number; askId: number; name: string; args: Json }
   | { kind: "result"; id: number; value: Json }
-  /** After a fatal failure the worker is unusable and the page must replace it. */
-  | { kind: "failure"; id: number; failure: Failure; fatal?: boolean };
+  | { kind: "failure"; id: number; failure: Failure };

@@ -1,0 +1,149 @@
+/** The page's side of the worker: when it runs, and what it would have to download. */
+
+import { chooseBackend } from "./assets/backend";
+import { fetchManifest, type Manifest, type Model, partsOf, sizeOf } from "./assets/manifest";
+import { clearStore, downloadLock, missingParts, optional, readRecord } from "./assets/store";
+import { Connection, type Hooks } from "./connection";
+import { DEFAULT_SETTINGS, type Json, type Setup, TIERS, type Tier, type WorkerSettings } from "./protocol";
+
+type Settings = WorkerSettings & { idleTimeout: number };
+
+export const settings: Settings = { ...DEFAULT_SETTINGS, idleTimeout: 120_000 };
+
+const MOST_THREADS = 4;
+
+let setup: Promise<Setup> | undefined;
+let current: Connection | undefined;
+let idleTimer: ReturnType<typeof setTimeout> | undefined;
+let holders = 0;
+let threadsFailed = false;
+
+export function configureWorker(changes: Partial<Settings>): void {
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === undefined || value === settings[name as keyof Settings]) continue;
+    Object.assign(settings, { [name]: value });
+    if (name !== "idleTimeout") retire();
+  }
+  scheduleRelease();
+}
+
+/** Later calls get a new worker and a fresh manifest. Calls in flight finish where they are. */
+function retire(): void {
+  if (!current?.calls.size) current?.end();
+  current = setup = undefined;
+}
+
+function scheduleRelease(): void {
+  clearTimeout(idleTimer);
+  const onlyCopy = holders > 0 && current?.state?.stored === false;
+  // A timer overflows past 2 ** 31 milliseconds and fires at once.
+  if (current && !current.calls.size && !onlyCopy && settings.idleTimeout < 2 ** 31) {
+    idleTimer = setTimeout(retire, settings.idleTimeout);
+  }
+}
+
+/** Until the returned function is called, keep a model that the browser would not store. */
+export function retain(): () => void {
+  let held = 1;
+  holders++;
+  scheduleRelease();
+  return () => {
+    holders -= held;
+    held = 0;
+    scheduleRelease();
+  };
+}
+
+async function workOutSetup(chosen: WorkerSettings): Promise<Setup> {
+  if (!chosen.assets) throw new TypeError("Say where the bundle is: Gistlet.configure({assets: URL}).");
+  const manifest = await fetchManifest(chosen);
+  const backend = await chooseBackend(chosen, manifest);
+  const wanted = chosen.threads ?? Math.min(navigator.hardwareConcurrency, MOST_THREADS);
+  return { settings: chosen, manifest, backend, threads: crossOriginIsolated && !threadsFailed ? wanted : 1 };
+}
+
+function readSetup(): Promise<Setup> {
+  setup ??= workOutSetup({ ...settings }).catch((error) => {
+    setup = undefined;
+    throw error;
+  });
+  return setup;
+}
+
+export async function readManifest(): Promise<Manifest> {
+  const { manifest } = await readSetup();
+  return settings.model ? { ...manifest, support: manifest.readyMade.support } : manifest;
+}
+
+export async function call<T>(tier: Tier, method: string, params: Json, hooks: Hooks = {}): Promise<T> {
+  hooks.signal?.throwIfAborted();
+  clearTimeout(idleTimer);
+  if (!current || current.ended) {
+    // The site may have published a new bundle since the page was opened.
+    retire();
+    current = new Connection(readSetup());
+  }
+  const connection = current;
+  try {
+    return (await connection.call(tier, method, params, hooks)) as T;
+  } catch (error) {
+    // A call that needs the writer has not begun, so it is safe to send again.
+    if (connection.threadsSuspected && tier === "writer") {
+      threadsFailed = true;
+      return await call(tier, method, params, hooks);
+    }
+    // A download may have failed because the manifest is out of date.
+    const unloaded = !connection.state?.loaded.includes(tier);
+    if (connection === current && unloaded && (error as Error)?.name === "NetworkError") retire();
+    throw error;
+  } finally {
+    if (connection !== current && !connection.calls.size) connection.end();
+    scheduleRelease();
+  }
+}
+
+/** NaN for a ready-made model before its first use, when its size is not known. */
+export async function missingBytes(tier: Tier): Promise<number> {
+  const needed = TIERS.slice(0, TIERS.indexOf(tier) + 1).filter(
+    (each) => !current?.state?.loaded.includes(each),
+  );
+  if (!needed.length) return 0;
+  const { manifest, backend } = await readSetup();
+  const model =
+    settings.model && tier !== "python" ? await readRecord<Model>(settings.model) : manifest.model;
+  if (!model) return Number.NaN;
+  const { device } = current?.state?.backend ?? backend;
+  return sizeOf(await missingParts(needed.flatMap((each) => partsOf(each, manifest, model, device))));
+}
+
+export async function assetState(tier: Tier): Promise<"downloadable" | "downloading" | "available"> {
+  if ((await missingBytes(tier)) === 0) return "available";
+  const locks = await optional(() => navigator.locks.query());
+  const underWay = (each: Tier) =>
+    [...(current?.calls.values() ?? [])].some((pending) => pending.tier === each) ||
+    locks?.held?.some((lock) => lock.name === downloadLock(settings.assets, each));
+  return TIERS.slice(TIERS.indexOf(tier)).some(underWay) ? "downloading" : "downloadable";
+}
+
+export async function diagnostics() {
+  const { manifest, backend, threads } = await readSetup();
+  const state = current?.state;
+  const running = state?.backend ?? backend;
+  return {
+    version: manifest.version,
+    model: settings.model ?? manifest.model.name,
+    assets: settings.assets,
+    ...running,
+    threads: running.device === "wasm" ? threads : 1,
+    crossOriginIsolated,
+    loaded: state?.loaded ?? [],
+    storageRefused: state?.stored === false,
+    missingBytes: await missingBytes("writer"),
+  };
+}
+
+export async function clearCache(): Promise<void> {
+  current?.end(new DOMException("Gistlet's cache was cleared.", "AbortError"));
+  retire();
+  await clearStore();
+}

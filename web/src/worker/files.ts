@@ -1,0 +1,81 @@
+/** The bundle's files: from the store when it has them intact, otherwise from the network. */
+
+import { type Asset, type Part, sizeOf } from "../assets/manifest";
+import { lookUp, openCache, optional, partKey, withLock } from "../assets/store";
+import type { WorkerSettings } from "../protocol";
+import { type Bytes, download, matchesHash, release } from "./download";
+import { queue } from "./shared-job";
+
+const PARALLEL_PARTS = 3;
+
+export class Files {
+  /** False once the store has refused a part. */
+  stored = true;
+  /** Told how many of a part's bytes are in hand. All of them only once they have been verified. */
+  readonly watchers = new Set<(key: string, held: number) => void>();
+  #enqueue = queue(PARALLEL_PARTS);
+
+  constructor(private readonly settings: WorkerSettings) {}
+
+  async read(asset: Asset, signal: AbortSignal): Promise<Bytes> {
+    const [first] = asset;
+    if (first && asset.length === 1) return this.#enqueue(() => this.#readPart(first, signal));
+    const whole = new Uint8Array(sizeOf(asset));
+    const place = async (part: Part, offset: number) => {
+      const bytes = await this.#readPart(part, signal);
+      whole.set(bytes, offset);
+      release(bytes);
+    };
+    await Promise.all(
+      asset.map((part, index) => this.#enqueue(() => place(part, sizeOf(asset.slice(0, index))))),
+    );
+    return whole;
+  }
+
+  async #readPart(part: Part, signal: AbortSignal): Promise<Bytes> {
+    signal.throwIfAborted();
+    const key = partKey(part);
+    // A tab that has to wait for the lock finds the part stored by the tab that held it.
+    const bytes = await withLock(
+      key,
+      { signal },
+      async () => (await this.#recall(part)) ?? this.#fetch(part, signal),
+    );
+    this.#report(key, part.size);
+    return bytes;
+  }
+
+  async #recall(part: Part): Promise<Bytes | undefined> {
+    const buffer = await optional(async () => (await lookUp(partKey(part)))?.arrayBuffer());
+    if (!buffer) return undefined;
+    const bytes = new Uint8Array(buffer);
+    if (await matchesHash(bytes, part)) return bytes;
+    await evict([partKey(part)]);
+    return undefined;
+  }
+
+  async #fetch(part: Part, signal: AbortSignal): Promise<Bytes> {
+    const key = partKey(part);
+    const { assets, stallTimeout } = this.settings;
+    const bytes = await download(new URL(part.url, assets).href, part, { stallTimeout, signal }, (received) =>
+      this.#report(key, Math.min(received, part.size - 1)),
+    );
+    try {
+      await (await openCache()).put(key, new Response(bytes));
+    } catch {
+      this.stored = false;
+    }
+    return bytes;
+  }
+
+  #report(key: string, held: number): void {
+    for (const watcher of this.watchers) watcher(key, held);
+  }
+}
+
+export async function evict(keys: string[]): Promise<void> {
+  await optional(async () => {
+    const cache = await openCache();
+    await Promise.all(keys.map((key) => cache.delete(key)));
+  });
+}

@@ -1,0 +1,22 @@
+/** worker.js. ONNX Runtime's threads run this script too, under another name. */
+
+import { withLock } from "../assets/store";
+import { type FromWorker, type Start, WORKER_NAME } from "../protocol";
+import { Server } from "./server";
+
+function start({ data, ports }: MessageEvent<Start>): void {
+  const port = ports[0] as MessagePort;
+  const post = (message: FromWorker) => port.postMessage(message);
+  const server = new Server(data.setup, post);
+  addEventListener("error", (event) => {
+    event.preventDefault();
+    server.crashed(event.error ?? event.message);
+  });
+  withLock(data.lifeline, {}, () => {
+    post({ kind: "started" });
+    port.onmessage = (event) => server.receive(event.data);
+    return new Promise(() => {});
+  });
+}
+
+if (self.name === WORKER_NAME) addEventListener("message", start, { once: true });

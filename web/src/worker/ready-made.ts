@@ -1,0 +1,93 @@
+/** Finds the files of a chat model in the transformers.js layout. */
+
+import type { Asset, Model, WriterFiles } from "../assets/manifest";
+import { networkError } from "../failure";
+import { isWebPage, type Request, request } from "./download";
+
+const HUB_NAME = /^\w[\w.-]*\/[\w.-]+$/;
+/** In order of preference. Half precision is left out because it can overflow into junk. */
+const GRAPHS = ["onnx/model_q4.onnx", "onnx/model_quantized.onnx", "onnx/model.onnx"];
+
+interface Config {
+  num_hidden_layers: number;
+  hidden_size: number;
+  vocab_size: number;
+  num_attention_heads: number;
+  num_key_value_heads?: number;
+  head_dim?: number;
+}
+
+type Token = string | { content: string } | null | undefined;
+
+interface TokenizerConfig {
+  chat_template?: string | { name: string; template: string }[];
+  bos_token?: Token;
+  eos_token?: Token;
+}
+
+const textOf = (token: Token) => (typeof token === "string" ? token : (token?.content ?? null));
+
+function readFile<T>(url: string, options: Request, parse: (response: Response) => Promise<T>): Promise<T> {
+  return request(url, options, (response) => {
+    if (!response.ok) throw `HTTP ${response.status}`;
+    if (isWebPage(response)) throw "the server sent a web page in its place";
+    return parse(response);
+  });
+}
+
+function findFile(url: string, options: Request): Promise<Asset | undefined> {
+  return request(url, { ...options, method: "HEAD" }, async (response) => {
+    if (response.status === 404 || (response.ok && isWebPage(response))) return undefined;
+    if (!response.ok) throw `HTTP ${response.status}`;
+    return [{ url, size: Number(response.headers.get("content-length")) || 1 }];
+  });
+}
+
+async function findFirst(urls: string[], options: Request): Promise<[string, Asset]> {
+  for (const url of urls) {
+    const asset = await findFile(url, options);
+    if (asset) return [url, asset];
+  }
+  throw networkError(urls.join(" or "), "there is no such file");
+}
+
+async function findWriter(graphUrls: string[], options: Request): Promise<WriterFiles> {
+  const [url, graph] = await findFirst(graphUrls, options);
+  const weights: Record<string, Asset> = {};
+  for (let index = 0; ; index++) {
+    const dataUrl = `${url}_data${index ? `_${index}` : ""}`;
+    const asset = await findFile(dataUrl, options);
+    if (!asset) return { graph, weights };
+    weights[dataUrl.slice(dataUrl.lastIndexOf("/") + 1)] = asset;
+  }
+}
+
+/** `name` is a hub name, or the absolute URL of the model's folder or of one graph in its onnx/ folder. */
+export async function findReadyMade(name: string, languages: string[], options: Request): Promise<Model> {
+  const location = HUB_NAME.test(name) ? `https://huggingface.co/${name}/resolve/main/` : name;
+  const namesGraph = location.endsWith(".onnx");
+  const folder = namesGraph ? new URL("..", location).href : location.replace(/\/?$/, "/");
+  const config = await readFile<Config>(`${folder}config.json`, options, (response) => response.json());
+  const { chat_template, bos_token, eos_token } = await readFile<TokenizerConfig>(
+    `${folder}tokenizer_config.json`,
+    options,
+    (response) => response.json(),
+  );
+  const inline = Array.isArray(chat_template)
+    ? chat_template.find((each) => each.name === "default")?.template
+    : chat_template;
+  const writer = await findWriter(namesGraph ? [location] : GRAPHS.map((path) => folder + path), options);
+  return {
+    name,
+    languages,
+    chatTemplate:
+      inline ?? (await readFile(`${folder}chat_template.jinja`, options, (response) => response.text())),
+    templateTokens: { bos_token: textOf(bos_token), eos_token: textOf(eos_token) },
+    layers: config.num_hidden_layers,
+    keyValueHeads: config.num_key_value_heads ?? config.num_attention_heads,
+    headSize: config.head_dim ?? config.hidden_size / config.num_attention_heads,
+    vocabularySize: config.vocab_size,
+    tokenizer: (await findFirst([`${folder}tokenizer.json`], options))[1],
+    writers: { wasm: writer, webgpu: writer },
+  };
+}
