@@ -31,14 +31,15 @@ def prepare_tokenizer(model: str | None) -> Path:
 
 
 def prepare_model(model: str | None, backend: str = "cpu") -> Path:
-    """A folder with the tokenizer's files, model.onnx and model.data."""
+    """A folder with the tokenizer's files, model.onnx and model.data, for "cpu" or "webgpu"."""
 
     def write(folder: Path) -> None:
         from gistlet.native.convert.checkpoint import Checkpoint
-        from gistlet.native.convert.decoder import write_decoder
+        from gistlet.native.convert.decoder import FORMS, write_decoder
 
-        _write_tokenizer(model, folder)
-        write_decoder(Checkpoint(source_folder(model, weights=True)), folder)
+        # First, so that an unsupported model is refused before its weights are downloaded.
+        shutil.copytree(prepare_tokenizer(model), folder, dirs_exist_ok=True)
+        write_decoder(Checkpoint(source_folder(model, weights=True)), folder, FORMS[backend])
 
     return _cached(model, backend, write)
 
@@ -88,21 +89,18 @@ def _digest(value: object) -> str:
 def _write_tokenizer(model: str | None, folder: Path) -> None:
     from huggingface_hub import metadata_load
 
-    from gistlet.native.convert.checkpoint import read_architecture
+    from gistlet.native.convert.checkpoint import read_architecture, read_json
 
     name, source = model or DEFAULT_MODEL, source_folder(model, weights=False)
-    for required in ("config.json", "tokenizer.json", "tokenizer_config.json"):
-        if not (source / required).exists():
-            raise NotSupportedError(f"The model {name!r} has no {required}.")
     shape = read_architecture(source)
-    config = json.loads((source / "tokenizer_config.json").read_bytes())
+    config = read_json(source / "tokenizer_config.json")
     template_file, card = source / "chat_template.jinja", source / "README.md"
     template = template_file.read_text("utf-8") if template_file.exists() else config.get("chat_template")
     if not isinstance(template, str):
         raise NotSupportedError(
             f"The model {name!r} has no chat template. Use its instruction-tuned version."
         )
-    is_granite = json.loads((source / "config.json").read_bytes())["model_type"].startswith("granite")
+    is_granite = read_json(source / "config.json")["model_type"].startswith("granite")
     is_local = Path(name).is_dir()
     description = {
         "name": source.resolve().name if is_local else name,
@@ -116,7 +114,7 @@ def _write_tokenizer(model: str | None, folder: Path) -> None:
         "headSize": shape.head_size,
         "vocabularySize": shape.vocabulary_size,
     }
-    tokenizer = json.loads((source / "tokenizer.json").read_bytes())
+    tokenizer = read_json(source / "tokenizer.json")
     for file, content in {"model.json": description, "tokenizer.json": tokenizer}.items():
         (folder / file).write_text(json.dumps(content, ensure_ascii=False, separators=(",", ":")), "utf-8")
 

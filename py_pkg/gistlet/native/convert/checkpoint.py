@@ -9,13 +9,16 @@ from typing import Any
 import ml_dtypes  # noqa: F401  (teaches numpy the bfloat16 that safetensors hands it)
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 
-from gistlet.errors import NotSupportedError
+from gistlet.errors import NotSupportedError, OperationError
 
 Floats = NDArray[np.float32]
 
 MODEL_TYPES = ("llama", "granite", "granitemoehybrid")
+_REQUIRED_KEYS = ("hidden_size", "num_attention_heads", "num_hidden_layers", "vocab_size")
+BLOCK = 32
+"""Every weight form works on blocks of this many channels."""
 
 
 @dataclass(frozen=True)
@@ -35,15 +38,24 @@ class Architecture:
     logits_divisor: float
 
 
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except FileNotFoundError:
+        raise NotSupportedError(f"The model in {path.parent} has no {path.name}.") from None
+    except ValueError as error:
+        raise OperationError(f"{path} is not valid JSON: {error}") from error
+
+
 def read_architecture(folder: Path) -> Architecture:
-    config = json.loads((folder / "config.json").read_bytes())
+    config = read_json(folder / "config.json")
     rotary = config.get("rope_parameters") or config.get("rope_scaling") or {}
     if obstacle := _obstacle(config, rotary):
-        raise NotSupportedError(
-            f"Unsupported architecture: {obstacle}. Gistlet converts dense Granite, Llama and SmolLM2 models."
-        )
+        raise _unsupported(obstacle)
     heads = config["num_attention_heads"]
     head_size = config.get("head_dim") or config["hidden_size"] // heads
+    if head_size % 16:
+        raise _unsupported(f"its head size, {head_size}, is not a multiple of 16")
     return Architecture(
         layers=config["num_hidden_layers"],
         hidden_size=config["hidden_size"],
@@ -61,12 +73,20 @@ def read_architecture(folder: Path) -> Architecture:
     )
 
 
+def _unsupported(obstacle: str) -> NotSupportedError:
+    return NotSupportedError(
+        f"Unsupported architecture: {obstacle}. Gistlet converts dense Granite, Llama and SmolLM2 models."
+    )
+
+
 def _obstacle(config: dict[str, Any], rotary: dict[str, Any]) -> str | None:
     model_type = config.get("model_type")
     scaling = rotary.get("rope_type", rotary.get("type", "default"))
     positions = config.get("position_embedding_type", "rope")
+    missing = [key for key in _REQUIRED_KEYS if key not in config]
     obstacles = {
         f"model_type is {model_type!r}": model_type not in MODEL_TYPES,
+        f"its config lacks {', '.join(missing)}": missing,
         "it has Mamba layers": any("attention" not in kind for kind in config.get("layer_types") or ()),
         "it is a mixture of experts": config.get("num_local_experts"),
         "its layers have biases": config.get("attention_bias") or config.get("mlp_bias"),
@@ -92,14 +112,22 @@ class Checkpoint:
 
     def __init__(self, folder: Path) -> None:
         self.architecture = read_architecture(folder)
-        files = [safe_open(path, framework="numpy") for path in sorted(folder.glob("*.safetensors"))]
+        try:
+            files: list[Any] = [safe_open(path, "numpy") for path in sorted(folder.glob("*.safetensors"))]
+        except SafetensorError as error:
+            raise OperationError(f"A safetensors file in {folder} is damaged: {error}") from error
+        if not files:
+            raise NotSupportedError(f"There are no safetensors files in {folder}.")
         self._files = {name: file for file in files for name in file.keys()}  # noqa: SIM118
 
     def weight(self, name: str) -> Floats:
         name += ".weight"
         if name not in self._files:
             raise NotSupportedError(f"The model's safetensors files have no tensor named {name}.")
-        return np.asarray(self._files[name].get_tensor(name), dtype=np.float32)
+        weight = np.asarray(self._files[name].get_tensor(name), dtype=np.float32)
+        if weight.shape[-1] % BLOCK:
+            raise _unsupported(f"the width of {name}, {weight.shape[-1]}, is not a multiple of {BLOCK}")
+        return weight
 
     def query_key_value(self, layer: str) -> Floats:
         return np.concatenate([self.weight(f"{layer}.self_attn.{part}_proj") for part in "qkv"])

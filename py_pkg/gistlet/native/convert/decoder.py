@@ -1,5 +1,7 @@
 """Lays out the decoder's graph: attention and feed-forward layers over a key/value cache."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +9,7 @@ from onnx import TensorProto, ValueInfoProto
 from onnx.helper import make_tensor_value_info
 from tqdm import trange
 
+from gistlet.native.convert.blocks import BlockWeights
 from gistlet.native.convert.checkpoint import Architecture, Checkpoint
 from gistlet.native.convert.graph import DATA_FILE, MICROSOFT, Graph
 from gistlet.native.convert.int8 import Int8Weights
@@ -15,10 +18,20 @@ GRAPH_FILE = "model.onnx"
 MAX_POSITIONS = 16384
 
 
-def write_decoder(checkpoint: Checkpoint, folder: Path) -> None:
+@dataclass(frozen=True)
+class Form:
+    weights: Callable[[Graph], Int8Weights | BlockWeights]
+    cuts_cache: bool
+    """The CPU's attention ignores cached entries past the kept ones; WebGPU's needs them cut off."""
+
+
+FORMS = {"cpu": Form(Int8Weights, cuts_cache=False), "webgpu": Form(BlockWeights, cuts_cache=True)}
+
+
+def write_decoder(checkpoint: Checkpoint, folder: Path, form: Form) -> None:
     with (folder / DATA_FILE).open("wb") as data:
         graph = Graph(data)
-        _Decoder(checkpoint, graph).build()
+        _Decoder(checkpoint, graph, form).build()
     model = graph.to_model(*_signature(checkpoint.architecture))
     (folder / GRAPH_FILE).write_bytes(model.SerializeToString())
 
@@ -49,11 +62,12 @@ def _signature(shape: Architecture) -> tuple[list[ValueInfoProto], list[ValueInf
 
 
 class _Decoder:
-    def __init__(self, checkpoint: Checkpoint, graph: Graph) -> None:
+    def __init__(self, checkpoint: Checkpoint, graph: Graph, form: Form) -> None:
         self._checkpoint = checkpoint
         self._shape = checkpoint.architecture
         self._graph = graph
-        self._weights = Int8Weights(graph)
+        self._weights = form.weights(graph)
+        self._kept = self._kept_length() if form.cuts_cache else None
 
     def build(self) -> None:
         graph, shape, weight = self._graph, self._shape, self._checkpoint.weight
@@ -79,10 +93,22 @@ class _Decoder:
         )
 
     def _lengths(self) -> list[str]:
-        """The last position and the total length. Cached entries beyond them are ignored."""
+        """The last position and the total length, worked out as int64, which WebGPU leaves to the CPU."""
         graph = self._graph
-        total = graph.op("Cast", graph.op("Shape", "attention_mask", start=1), to=TensorProto.INT32)
-        return [graph.op("Sub", total, graph.constant([1], np.int32)), graph.op("Squeeze", total)]
+        total = graph.op("Shape", "attention_mask", start=1)
+        lengths = graph.op("Sub", total, graph.constant([1])), graph.op("Squeeze", total)
+        return [graph.op("Cast", length, to=TensorProto.INT32) for length in lengths]
+
+    def _kept_length(self) -> str:
+        total, new = (self._graph.op("Shape", name, start=1) for name in ("attention_mask", "input_ids"))
+        return self._graph.op("Sub", total, new)
+
+    def _past(self, layer: int) -> list[str]:
+        graph, names = self._graph, _cache_names("past_key_values", layer)
+        if self._kept is None:
+            return names
+        start, axis = graph.constant([0]), graph.constant([2])
+        return [graph.op("Slice", name, start, self._kept, axis) for name in names]
 
     def _rotary_tables(self) -> list[str]:
         """Computed when the graph loads, which saves downloading them."""
@@ -98,7 +124,7 @@ class _Decoder:
         packed = self._weights.linear(normed, self._checkpoint.query_key_value(name))
         attended, *_ = self._graph.node(
             "GroupQueryAttention",
-            [packed, "", "", *_cache_names("past_key_values", layer), *positions],
+            [packed, "", "", *self._past(layer), *positions],
             [None, *_cache_names("present", layer)],
             domain=MICROSOFT,
             num_heads=shape.heads,

@@ -1,0 +1,1 @@
+"""Times Gistlet in Chromium beside two baselines. See docs/performance.md."""

@@ -1,0 +1,93 @@
+"""Both weight forms compute what a plain numpy decoder computes."""
+
+import ml_dtypes
+import numpy as np
+import pytest
+from convert.numpy_decoder import log_softmax, reference_logits
+from gistlet.native.models import prepare_model
+from safetensors.numpy import load_file, save_file
+from tiny_model import LAYERS, write_tiny_model
+
+from build_scripts.graph_reader import GraphReader
+
+TOKENS = np.random.default_rng(0).integers(0, 700, 96).tolist()
+ROUNDING = 0.01  # the mean KL allowed for 8-bit rounding; a wrong setting gives several times more
+GRANITE = {
+    "model_type": "granite",
+    "embedding_multiplier": 12,
+    "attention_multiplier": 0.1,
+    "residual_multiplier": 0.3,
+    "logits_scaling": 0.7,
+}
+LLAMA3_ROTARY = {
+    "rope_type": "llama3",
+    "factor": 8.0,
+    "low_freq_factor": 1.0,
+    "high_freq_factor": 4.0,
+    "original_max_position_embeddings": 64,
+}
+CONFIGS = {
+    "llama": {},
+    "untied": {"tie_word_embeddings": False},
+    "scaled rotary": {"rope_scaling": LLAMA3_ROTARY},
+    "granite": GRANITE,
+}
+
+pytestmark = pytest.mark.parametrize("form", ["cpu", "webgpu"])
+
+
+def open_graph(source, form):
+    return GraphReader(prepare_model(str(source), form))
+
+
+def mean_divergence(expected, actual):
+    expected, actual = log_softmax(expected), log_softmax(actual)
+    return (np.exp(expected) * (expected - actual)).sum(-1).mean()
+
+
+@pytest.mark.parametrize("config", CONFIGS.values(), ids=CONFIGS)
+def test_logits_match_the_reference(tmp_path, form, config):
+    source = write_tiny_model(tmp_path, **config)
+    assert mean_divergence(reference_logits(source, TOKENS), open_graph(source, form).read(TOKENS)) < ROUNDING
+
+
+def test_granite_4_layout_in_bfloat16_shards(tmp_path, form):
+    expected = reference_logits(write_tiny_model(tmp_path / "plain", **GRANITE), TOKENS)
+    source = write_tiny_model(tmp_path / "fused", **GRANITE | {"model_type": "granitemoehybrid"})
+    weights = load_file(source / "model.safetensors")
+    (source / "model.safetensors").unlink()
+    fused = {}
+    for layer in (f"model.layers.{index}" for index in range(LAYERS)):
+        gate, up, down = (weights.pop(f"{layer}.mlp.{part}_proj.weight") for part in ("gate", "up", "down"))
+        fused[f"{layer}.shared_mlp.input_linear.weight"] = np.concatenate([gate, up])
+        fused[f"{layer}.shared_mlp.output_linear.weight"] = down
+    for number, shard in enumerate([weights, fused]):
+        halved = {name: weight.astype(ml_dtypes.bfloat16) for name, weight in shard.items()}
+        save_file(halved, source / f"model-{number}.safetensors")
+    assert mean_divergence(expected, open_graph(source, form).read(TOKENS)) < ROUNDING
+
+
+def test_reading_in_steps_and_rolling_back_change_nothing(tmp_path, form):
+    graph = open_graph(write_tiny_model(tmp_path), form)
+    whole = graph.read(TOKENS)
+    pieces = [graph.read(TOKENS[:40])]
+    for start, end in [(40, 41), (41, 44), (44, 96)]:
+        graph.read([7] * 8, keep=start)  # a wrong guess, which the next step drops
+        pieces.append(graph.read(TOKENS[start:end], keep=start))
+    assert mean_divergence(whole, np.concatenate(pieces)) < 1e-4
+
+
+def test_a_smaller_vocabulary_gives_the_same_scores_in_its_order(tmp_path, form):
+    graph = open_graph(write_tiny_model(tmp_path), form)
+    chosen = [700, 3, 41]
+    np.testing.assert_allclose(
+        graph.read(TOKENS, vocabulary=chosen), graph.read(TOKENS)[:, chosen], atol=1e-5
+    )
+
+
+def test_rows_of_zeros_stay_finite(tmp_path, form):
+    source = write_tiny_model(tmp_path)
+    weights = load_file(source / "model.safetensors")
+    weights["model.embed_tokens.weight"][TOKENS[0]] = 0
+    save_file(weights, source / "model.safetensors")
+    assert mean_divergence(reference_logits(source, TOKENS), open_graph(source, form).read(TOKENS)) < ROUNDING
