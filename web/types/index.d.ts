@@ -7,6 +7,8 @@ export type * from "./memory.js";
 export interface GistletSettings {
   /** The folder that `gistlet bundle` wrote. Default: the folder of the script tag. */
   assets?: string | URL;
+  /** A copy of worker.js on the page's origin, for a bundle on another where `blob:` workers are forbidden. */
+  workerUrl?: string | URL;
   /** Whether the browser's own Summarizer may serve the options it has ready. Default: true. */
   native?: boolean;
   /** Whether a download needs an earlier click, tap or key press on the page. Default: true. */
@@ -14,7 +16,7 @@ export interface GistletSettings {
   /** Default: "auto". */
   device?: "auto" | "wasm" | "webgpu";
   /** A chat model in the transformers.js layout, by hub name or URL. Default: null, the bundle's model. */
-  model?: string | null;
+  model?: string | URL | null;
   /** WebAssembly threads on a cross-origin isolated page. Default: null, chosen from the number of cores. */
   threads?: number | null;
   /** Milliseconds without a call after which the model is released. Default: 120000. */

@@ -3,6 +3,8 @@ import type { GistletSettings } from "../../types/index";
 import { configureWorker } from "../client";
 import { member, toDictionary, toEnum } from "./idl";
 
+const HUB_NAME = /^\w[\w.-]*\/[\w.-]+$/;
+
 export const pageSettings = { native: true, requireActivation: true };
 
 /** Fires "change" when what a visitor would have to download may have changed. */
@@ -22,23 +24,30 @@ function rule(expected: string, holds: (value: unknown) => boolean) {
 const isName = (value: unknown) => typeof value === "string" && value.trim() !== "";
 const isCount = (value: unknown): value is number => Number.isInteger(value) && (value as number) > 0;
 const toFlag = rule("true or false", (value) => typeof value === "boolean");
-const toAddress = rule(
-  "the URL of a bundle's folder",
+const checkUrl = rule(
+  "a URL",
   (value) => value instanceof URL || (isName(value) && URL.canParse(value as string, document.baseURI)),
 );
+const toUrl = (value: unknown, name: string) => new URL(checkUrl(value, name) as string, document.baseURI);
 
 function toFolder(value: unknown, name: string): string {
-  const url = new URL(toAddress(value, name) as string, document.baseURI);
+  const url = toUrl(value, name);
   if (!url.pathname.endsWith("/")) url.pathname += "/";
   return new URL(".", url).href;
 }
 
+function toModel(value: unknown, name: string): string {
+  if (value === null) return "";
+  return typeof value === "string" && HUB_NAME.test(value) ? value : toFolder(value, name);
+}
+
 const CONVERTERS: Record<keyof GistletSettings, (value: unknown, name: string) => unknown> = {
   assets: toFolder,
+  workerUrl: (value, name) => toUrl(value, name).href,
   native: toFlag,
   requireActivation: toFlag,
   device: toEnum("auto", "wasm", "webgpu"),
-  model: rule("a hub name, a URL or null", (value) => value === null || isName(value)),
+  model: toModel,
   threads: rule("a whole number above 0, or null", (value) => value === null || isCount(value)),
   idleTimeout: rule("0 or more milliseconds", (value) => typeof value === "number" && value >= 0),
   stallTimeout: rule("1 to 2147483647 milliseconds", (value) => isCount(value) && value < 2 ** 31),

@@ -19,7 +19,7 @@ function readOptions(element: Element): CoreOptions {
     name,
     element.getAttribute(attribute) ?? undefined,
   ]);
-  return mapLanguages(readCoreOptions({ ...Object.fromEntries(given), format: "plain-text" }), canonicalTag);
+  return canonicalize(readCoreOptions({ ...Object.fromEntries(given), format: "plain-text" }));
 }
 
 function readSource(element: Element): string {

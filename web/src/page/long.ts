@@ -66,8 +66,7 @@ function readJob(args: unknown[]): [AbortSignal, Job] {
     };
     if (server !== "native") return call(server, "summarizeLong", params, { signal, onEvent });
 
-    // JSON has no Infinity, which a quota may be.
-    const native = { inputQuota: Math.min(summarizer.inputQuota, Number.MAX_SAFE_INTEGER) };
+    const native = { inputQuota: summarizer.inputQuota };
     const finished = new AbortController();
     const functions = lendToPython(summarizer, anySignal(signal, finished.signal));
     try {
