@@ -14,8 +14,8 @@ TOKENS = np.random.default_rng(0).integers(0, 700, 96).tolist()
 ROUNDING = 0.01  # the mean KL allowed for 8-bit rounding; a wrong setting gives several times more
 GRANITE = {
     "model_type": "granite",
-    "embedding_multiplier": 12,
-    "attention_multiplier": 0.1,
+    "embedding_multiplier": 3,
+    "attention_multiplier": 0.05,
     "residual_multiplier": 0.3,
     "logits_scaling": 0.7,
 }
@@ -69,12 +69,11 @@ def test_granite_4_layout_in_bfloat16_shards(tmp_path, form):
 
 def test_reading_in_steps_and_rolling_back_change_nothing(tmp_path, form):
     graph = open_graph(write_tiny_model(tmp_path), form)
-    whole = graph.read(TOKENS)
     pieces = [graph.read(TOKENS[:40])]
-    for start, end in [(40, 41), (41, 44), (44, 96)]:
+    for start, end in [(40, 41), (41, 44), (44, 52), (52, 96)]:
         graph.read([7] * 8, keep=start)  # a wrong guess, which the next step drops
         pieces.append(graph.read(TOKENS[start:end], keep=start))
-    assert mean_divergence(whole, np.concatenate(pieces)) < 1e-4
+    assert mean_divergence(graph.read(TOKENS), np.concatenate(pieces)) < 1e-4
 
 
 def test_a_smaller_vocabulary_gives_the_same_scores_in_its_order(tmp_path, form):

@@ -21,11 +21,11 @@ MAX_POSITIONS = 16384
 @dataclass(frozen=True)
 class Form:
     weights: Callable[[Graph], Int8Weights | BlockWeights]
-    cuts_cache: bool
-    """The CPU's attention ignores cached entries past the kept ones; WebGPU's needs them cut off."""
+    cuts_cache: bool = True
+    """Whether the graph drops cached entries beyond the attention mask, so that a step can be taken back."""
 
 
-FORMS = {"cpu": Form(Int8Weights, cuts_cache=False), "webgpu": Form(BlockWeights, cuts_cache=True)}
+FORMS = {"cpu": Form(Int8Weights), "webgpu": Form(BlockWeights)}
 
 
 def write_decoder(checkpoint: Checkpoint, folder: Path, form: Form) -> None:
