@@ -2,37 +2,56 @@
 
 import json
 import shutil
-from functools import partial
 from pathlib import Path
 
+import numpy as np
 import onnx
-from gistlet.native.convert.blocks import BlockWeights
-from gistlet.native.convert.checkpoint import Checkpoint
+from gistlet.native.convert.blocks import BlockMatrix, BlockWeights
+from gistlet.native.convert.checkpoint import Checkpoint, Floats, read_json
 from gistlet.native.convert.decoder import GRAPH_FILE, Form, write_decoder
-from gistlet.native.convert.graph import DATA_FILE
+from gistlet.native.convert.graph import DATA_FILE, Graph
 from gistlet.native.models import prepare_tokenizer, source_folder
 
 STOCK_DATA_FILE = "model_q4.onnx_data"
+
+
+class _StockWeights(BlockWeights):
+    def __init__(self, graph: Graph) -> None:
+        super().__init__(graph, bits=4)
+
+    def table(self, matrix: Floats) -> BlockMatrix:
+        return _FloatEmbeddings(self._graph, matrix, self._bits)
+
+
+class _FloatEmbeddings(BlockMatrix):
+    """The runtime that transformers.js loads cannot look up quantized rows on the CPU."""
+
+    def __init__(self, graph: Graph, matrix: Floats, bits: int) -> None:
+        super().__init__(graph, matrix, bits)
+        self._matrix = matrix
+
+    def embed(self, ids: str) -> str:
+        return self._graph.op("Gather", self._graph.constant(self._matrix, np.float32), ids)
 
 
 def write_stock_model(model: str | None, folder: Path) -> Path:
     """Write config.json, the tokenizer's files and onnx/model_q4.onnx with its data file."""
     source, graphs = source_folder(model, weights=True), folder / "onnx"
     graphs.mkdir(parents=True, exist_ok=True)
-    write_decoder(Checkpoint(source), graphs, Form(partial(BlockWeights, bits=4), cuts_cache=False))
+    write_decoder(Checkpoint(source), graphs, Form(_StockWeights, cuts_cache=False))
     (graphs / DATA_FILE).replace(graphs / STOCK_DATA_FILE)
     graph_file = (graphs / GRAPH_FILE).replace(graphs / "model_q4.onnx")
     graph_file.write_bytes(_with_stock_signature(graph_file).SerializeToString())
 
     prepared = prepare_tokenizer(model)
     shutil.copy(prepared / "tokenizer.json", folder)
-    template = json.loads((prepared / "model.json").read_bytes())["chatTemplate"]
+    template = read_json(prepared / "model.json")["chatTemplate"]
     additions = {
         "config.json": {"transformers.js_config": {"use_external_data_format": {"model_q4.onnx": 1}}},
         "tokenizer_config.json": {"chat_template": template},
     }
     for name, added in additions.items():
-        (folder / name).write_text(json.dumps(json.loads((source / name).read_bytes()) | added))
+        (folder / name).write_text(json.dumps(read_json(source / name) | added))
     return folder
 
 
