@@ -7,6 +7,21 @@ const HUB_NAME = /^\w[\w.-]*\/[\w.-]+$/;
 
 export const pageSettings = { native: true, requireActivation: true };
 
+/** Only a download that has not begun needs the visitor to have touched the page. */
+export function demandActivation(availability: string): void {
+  if (
+    availability === "downloadable" &&
+    pageSettings.requireActivation &&
+    !navigator.userActivation.hasBeenActive
+  ) {
+    throw new DOMException(
+      "The model must be downloaded first, which needs a click, tap or key press on the page. " +
+        "Try again after one, or waive this with Gistlet.configure({requireActivation: false}).",
+      "NotAllowedError",
+    );
+  }
+}
+
 /** Fires "change" when what a visitor would have to download may have changed. */
 export const downloads = new EventTarget();
 
@@ -17,17 +32,24 @@ export function announceChange(): void {
 function rule(expected: string, holds: (value: unknown) => boolean) {
   return (value: unknown, name: string) => {
     if (holds(value)) return value;
-    throw new TypeError(`${name} must be ${expected}, not ${JSON.stringify(value)}.`);
+    throw new TypeError(
+      `${name} must be ${expected}, not ${typeof value === "string" ? `"${value}"` : String(value)}.`,
+    );
   };
 }
 
 const isName = (value: unknown) => typeof value === "string" && value.trim() !== "";
 const isCount = (value: unknown): value is number => Number.isInteger(value) && (value as number) > 0;
 const toFlag = rule("true or false", (value) => typeof value === "boolean");
-const checkUrl = rule(
-  "a URL",
-  (value) => value instanceof URL || (isName(value) && URL.canParse(value as string, document.baseURI)),
-);
+// A data: or blob: URL parses, but nothing can lie beside it.
+const checkUrl = rule("the URL of a file or folder", (value) => {
+  const address = value instanceof URL || isName(value) ? `${value}` : undefined;
+  return (
+    !!address &&
+    URL.canParse(address, document.baseURI) &&
+    URL.canParse(".", new URL(address, document.baseURI))
+  );
+});
 const toUrl = (value: unknown, name: string) => new URL(checkUrl(value, name) as string, document.baseURI);
 
 function toFolder(value: unknown, name: string): string {

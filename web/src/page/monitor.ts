@@ -28,7 +28,7 @@ export class CreateMonitor extends EventTarget {
   }
 
   static [Symbol.hasInstance](value: object): boolean {
-    return handlers.has(value) || (NativeMonitor !== undefined && value instanceof NativeMonitor);
+    return handlers.has(value) || (typeof NativeMonitor === "function" && value instanceof NativeMonitor);
   }
 
   get ondownloadprogress(): Handler {

@@ -1,6 +1,6 @@
 /** The `Summarizer` interface: the order of its checks, and the life of an instance. */
 import { findOffer, POLICY_DENIAL, policyAllows, type Server } from "./availability";
-import { announceChange, pageSettings } from "./configure";
+import { announceChange, demandActivation } from "./configure";
 import { type Engine, openNativeEngine, openWorkerEngine } from "./engines";
 import {
   defineInterface,
@@ -22,10 +22,6 @@ import {
   readRequest,
 } from "./options";
 import { anySignal, nextTask, textStream, untilAborted } from "./tasks";
-
-const ACTIVATION_NEEDED =
-  "The model must be downloaded first, which needs a click, tap or key press on the page. " +
-  "Call create() after one, or waive this with Gistlet.configure({requireActivation: false}).";
 
 interface Served {
   options: Options;
@@ -73,10 +69,7 @@ async function serve(
 ): Promise<Served> {
   const offer = await findOffer(requested);
   if (offer.availability === "unavailable") throw new DOMException(offer.reason, "NotSupportedError");
-  const needsActivation = offer.availability === "downloadable" && pageSettings.requireActivation;
-  if (needsActivation && !navigator.userActivation.hasBeenActive) {
-    throw new DOMException(ACTIVATION_NEEDED, "NotAllowedError");
-  }
+  demandActivation(offer.availability);
 
   await nextTask();
   progress.report(0, 1);
