@@ -1,0 +1,47 @@
+"""Lays sentences out as a paragraph or a list, so that no word of the source turns into markup."""
+
+import re
+from collections.abc import AsyncIterator
+
+from gistlet.options import Options
+from gistlet.text.blocks import is_ended
+from gistlet.text.words import UNSPACED
+
+_TAG = re.compile(r"<(?=[A-Za-z/!?])(?:([^<>]*)>)?")
+_INLINE_MARKUP = re.compile(r"[\\`*\[]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|&(?=#?\w+;)")
+_BLOCK_MARKUP = re.compile(r"^(?:(?=[>+=~-]|#+(?: |$))|\d{1,9}(?=[.)](?: |$)))")
+_LEADING_MARKUP = re.compile(r"^(?:(?:[-+*>•]|#+) +)+(?=\S)")
+_PAIRED_MARKUP = re.compile(r"\*\*+|`+|(?<=\])(?=\()")
+_ENDS_UNSPACED = re.compile(f"[{UNSPACED}。！？」）]$")
+_BULLETS = {"markdown": "* ", "plain-text": "• "}
+
+
+def finished(sentence: str) -> str:
+    """With the closing mark that a list item or a spoken line lacks."""
+    if is_ended(sentence) or not any(character.isalnum() for character in sentence):
+        return sentence
+    sentence = sentence.rstrip(",;:，、；： -–—")
+    return sentence + ("。" if _ENDS_UNSPACED.search(sentence) else ".")
+
+
+def as_text(sentence: str, format: str) -> str:
+    """Angle brackets that could open a tag become ‹ ›, which is inert in HTML and in Markdown alike."""
+    sentence = _LEADING_MARKUP.sub("", sentence)
+    if format == "plain-text":
+        sentence = _PAIRED_MARKUP.sub(lambda markup: "" if markup[0] else " ", sentence) or sentence
+    sentence = _TAG.sub(lambda tag: "‹" if tag[1] is None else f"‹{tag[1]}›", sentence)
+    if format == "markdown":
+        sentence = _BLOCK_MARKUP.sub(r"\g<0>\\", _INLINE_MARKUP.sub(r"\\\g<0>", sentence))
+    return sentence
+
+
+async def render(sentences: AsyncIterator[str], options: Options) -> AsyncIterator[str]:
+    separator = ""
+    async for sentence in sentences:
+        text = as_text(sentence, options.format)
+        if options.type == "key-points":
+            yield separator + _BULLETS[options.format] + text
+            separator = "\n"
+        else:
+            yield separator + text
+            separator = "" if text.endswith(("。", "！", "？")) else " "
