@@ -13,6 +13,8 @@ const PYODIDE_FILES = ["pyodide.asm.wasm", "python_stdlib.zip"];
 const ONNXRUNTIME_FILES = ["ort-wasm-simd-threaded.wasm", "ort-wasm-simd-threaded.asyncify.wasm"];
 // The npm packages of Pyodide and ONNX Runtime hold no licence text, so the repository keeps those.
 const LICENSES = {
+  // For a model under this licence.
+  "apache-2.0": "node_modules/@huggingface/tokenizers/LICENSE",
   gistlet: "LICENSE",
   "huggingface-jinja": "node_modules/@huggingface/jinja/LICENSE",
   "huggingface-tokenizers": "node_modules/@huggingface/tokenizers/LICENSE",

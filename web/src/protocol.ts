@@ -23,7 +23,7 @@ export interface WorkerSettings {
   /** A ready-made chat model, by hub name or URL, in place of the bundle's. */
   model?: string;
   /** Takes effect only on a cross-origin isolated page. */
-  threads?: number;
+  threads?: number | null;
   /** A copy of worker.js on the page's origin, for a bundle on another. */
   workerUrl?: string;
   /** Milliseconds without a byte before a download fails. */

@@ -4,11 +4,11 @@ import type { InferenceSession } from "onnxruntime-web";
 // Threads run this same script, and this import is what sets them going.
 import * as cpuRuntime from "onnxruntime-web/wasm";
 import type { KnownAnswer, Model } from "../assets/manifest";
+import { untilAborted } from "../page/tasks";
 import type { Backend, Setup } from "../protocol";
 import { Decoder, type OnnxRuntime } from "./decoder";
 import { type Bytes, release } from "./download";
 import type { Files } from "./files";
-import { untilAborted } from "./shared-job";
 
 export interface WriterBytes {
   runtime: Bytes;
@@ -83,6 +83,9 @@ export async function startOnGpu(bytes: WriterBytes, model: Model): Promise<GpuD
     preferredOutputLocation: Object.fromEntries(cacheNames.flat().map((name) => [name, "gpu-buffer"])),
   });
   const device = (await ort.env.webgpu.device) as GPUDevice;
+  // From 32 tokens on, ONNX Runtime takes an attention kernel that is silently wrong with narrow subgroups.
+  if (device.features.has("subgroups") && (device.adapterInfo.subgroupMinSize ?? 0) < 8)
+    decoder.longestRun = 31;
   const control = new AbortController();
   device.lost.then(({ message }) => control.abort(`the device was lost (${message})`));
   // After one of these, such as a failed allocation, the GPU carries on and gives wrong numbers.
@@ -96,8 +99,8 @@ export async function givesKnownAnswer({ decoder, lost }: GpuDecoder, answer: Kn
   const tolerance = CHECK_TOLERANCE * (Math.max(...logits) - Math.min(...logits));
   for (const keep of [0, tokens.length - 2, tokens.length - 1]) {
     const [row] = await untilAborted(
-      decoder.step({ keep, tokens: tokens.slice(keep), positions: 1, vocabulary }),
       lost,
+      decoder.step({ keep, tokens: tokens.slice(keep), positions: 1, vocabulary }),
     );
     if (!logits.every((expected, index) => Math.abs((row?.[index] as number) - expected) <= tolerance))
       return false;

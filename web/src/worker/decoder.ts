@@ -24,6 +24,8 @@ function dispose(tensor: Ort.Tensor): void {
 export class Decoder {
   /** How many tokens the cache holds. */
   length = 0;
+  /** The most tokens in one run. Attention takes memory in proportion to it. */
+  longestRun = 128;
   #cache = new Map<string, Ort.Tensor>();
   /** Gistlet's own graphs score a chosen vocabulary. A ready-made one scores every token. */
   #ownGraph: boolean;
@@ -39,6 +41,17 @@ export class Decoder {
 
   /** One row of logits for each of the last `positions` tokens, in the order of `vocabulary`. */
   async step({ keep, tokens, positions, vocabulary }: Step): Promise<Float32Array[]> {
+    const rows: Float32Array[] = [];
+    for (let start = 0; start < tokens.length; start += this.longestRun) {
+      const slice = tokens.slice(start, start + this.longestRun);
+      const wanted = Math.min(slice.length, start + slice.length + positions - tokens.length);
+      const scored = wanted > 0 ? { positions: wanted, vocabulary } : { positions: 1, vocabulary: [0] };
+      rows.push(...(await this.#run({ keep: keep + start, tokens: slice, ...scored })));
+    }
+    return rows.slice(-positions);
+  }
+
+  async #run({ keep, tokens, positions, vocabulary }: Step): Promise<Float32Array[]> {
     const feeds: Record<string, Ort.Tensor> = {};
     for (const name of this.session.inputNames) {
       if (name.startsWith(PAST)) feeds[name] = await this.#past(name, keep);
@@ -89,8 +102,8 @@ export class Decoder {
     const { keyValueHeads, headSize } = this.model;
     const held = this.#cache.get(name);
     const heldTokens = held?.dims[2] ?? 0;
-    // Our attention operator reads no further than the mask, so a tail on the GPU can stay there.
-    if (held && keep && (heldTokens === keep || (this.#ownGraph && held.location !== "cpu"))) return held;
+    // Our own graphs cut the cache themselves, so on a GPU it never has to come back.
+    if (held && keep && (heldTokens === keep || this.#ownGraph)) return held;
     const kept = new Float32Array(keyValueHeads * keep * headSize);
     if (held && keep) {
       const all = (await held.getData(true)) as Float32Array;

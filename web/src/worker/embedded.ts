@@ -6,8 +6,8 @@ import { DEFAULT_SETTINGS } from "../protocol";
 import { type Bridge, bridgeTo } from "./bridge";
 import { Engine } from "./engine";
 
-async function gistletOpenBridge(assets: string): Promise<Bridge> {
-  const settings = { ...DEFAULT_SETTINGS, assets };
+async function gistletOpenBridge(settingsJson: string): Promise<Bridge> {
+  const settings = { ...DEFAULT_SETTINGS, ...JSON.parse(settingsJson) };
   const manifest = await fetchManifest(settings);
   return bridgeTo(
     new Engine({ settings, manifest, backend: await chooseBackend(settings, manifest), threads: 1 }),

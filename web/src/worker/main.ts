@@ -12,6 +12,9 @@ function start({ data, ports }: MessageEvent<Start>): void {
     event.preventDefault();
     server.crashed(event.error ?? event.message);
   });
+  addEventListener("unhandledrejection", ({ reason }) => {
+    if (reason?.pyodide_fatal_error) server.crashed(reason);
+  });
   withLock(data.lifeline, {}, () => {
     post({ kind: "started" });
     port.onmessage = (event) => server.receive(event.data);

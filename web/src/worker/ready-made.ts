@@ -4,7 +4,6 @@ import type { Asset, Model, WriterFiles } from "../assets/manifest";
 import { networkError } from "../failure";
 import { isWebPage, type Request, request } from "./download";
 
-const HUB_NAME = /^\w[\w.-]*\/[\w.-]+$/;
 /** In order of preference. Half precision is left out because it can overflow into junk. */
 const GRAPHS = ["onnx/model_q4.onnx", "onnx/model_quantized.onnx", "onnx/model.onnx"];
 
@@ -62,11 +61,9 @@ async function findWriter(graphUrls: string[], options: Request): Promise<Writer
   }
 }
 
-/** `name` is a hub name, or the absolute URL of the model's folder or of one graph in its onnx/ folder. */
+/** `name` is a hub name, or the absolute URL of the model's folder, ending in a slash. */
 export async function findReadyMade(name: string, languages: string[], options: Request): Promise<Model> {
-  const location = HUB_NAME.test(name) ? `https://huggingface.co/${name}/resolve/main/` : name;
-  const namesGraph = location.endsWith(".onnx");
-  const folder = namesGraph ? new URL("..", location).href : location.replace(/\/?$/, "/");
+  const folder = URL.canParse(name) ? name : `https://huggingface.co/${name}/resolve/main/`;
   const config = await readFile<Config>(`${folder}config.json`, options, (response) => response.json());
   const { chat_template, bos_token, eos_token } = await readFile<TokenizerConfig>(
     `${folder}tokenizer_config.json`,
@@ -76,7 +73,10 @@ export async function findReadyMade(name: string, languages: string[], options: 
   const inline = Array.isArray(chat_template)
     ? chat_template.find((each) => each.name === "default")?.template
     : chat_template;
-  const writer = await findWriter(namesGraph ? [location] : GRAPHS.map((path) => folder + path), options);
+  const writer = await findWriter(
+    GRAPHS.map((path) => folder + path),
+    options,
+  );
   return {
     name,
     languages,

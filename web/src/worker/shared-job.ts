@@ -1,13 +1,6 @@
 /** Work that many calls wait for and that is done once. */
 
-export function untilAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal?.reason);
-    if (signal?.aborted) abort();
-    signal?.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-  });
-}
+import { untilAborted } from "../page/tasks";
 
 /** Starts with its first waiter and is told to stop when its last one leaves. A failure is tried again. */
 export function sharedJob<T>(
@@ -24,7 +17,7 @@ export function sharedJob<T>(
     const joined = job;
     joined.waiters++;
     try {
-      return await untilAborted(joined.result, signal);
+      return await (signal ? untilAborted(signal, joined.result) : joined.result);
     } finally {
       if (--joined.waiters === 0) joined.control.abort();
     }

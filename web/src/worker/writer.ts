@@ -4,12 +4,13 @@ import { failedCheckRecord } from "../assets/backend";
 import type { Model } from "../assets/manifest";
 import { partKey } from "../assets/store";
 import { messageOf } from "../failure";
+import { untilAborted } from "../page/tasks";
 import type { BackendChoice, Setup } from "../protocol";
 import { type GpuDecoder, givesKnownAnswer, readWriter, startOnCpu, startOnGpu } from "./backends";
 import type { Decoder, Step } from "./decoder";
 import { evict, type Files } from "./files";
 import { writeRecord } from "./records";
-import { queue, sharedJob, untilAborted } from "./shared-job";
+import { queue, sharedJob } from "./shared-job";
 
 /** [token, logit], best first. */
 export type Candidates = [number, number][];
@@ -23,8 +24,6 @@ export interface Owner {
   /** The WebAssembly runtime cannot be trusted after an error. Returns the error to throw. */
   broken(stage: "start" | "run", cause: unknown): Promise<Error>;
 }
-
-const REPLAY_SLICE = 128;
 
 function best(logits: Float32Array, vocabulary: number[] | null, top: number): Candidates {
   const found: Candidates = [];
@@ -72,7 +71,7 @@ export class Writer {
   async #stepOnGpu<T>(step: Step, rank: (rows: Float32Array[]) => T): Promise<T | undefined> {
     if (!this.#gpu) return undefined;
     try {
-      return rank(await untilAborted(this.#gpu.decoder.step(step), this.#gpu.lost));
+      return rank(await untilAborted(this.#gpu.lost, this.#gpu.decoder.step(step)));
     } catch (cause) {
       this.#leaveGpu(`WebGPU failed: ${messageOf(cause)}`);
       return undefined;
@@ -82,11 +81,11 @@ export class Writer {
   async #stepOnCpu<T>(step: Step, rank: (rows: Float32Array[]) => T): Promise<T> {
     const decoder = await this.#loadCpu();
     try {
-      while (decoder.length < step.keep) {
-        const tokens = this.#history.slice(decoder.length, decoder.length + REPLAY_SLICE);
-        await decoder.step({ keep: decoder.length, tokens, positions: 1, vocabulary: [0] });
-      }
-      return rank(await decoder.step(step));
+      // After a move from the GPU, the tokens that it had read are read again.
+      const keep = Math.min(decoder.length, step.keep);
+      return rank(
+        await decoder.step({ ...step, keep, tokens: [...this.#history.slice(keep), ...step.tokens] }),
+      );
     } catch (cause) {
       throw await this.owner.broken("run", cause);
     }

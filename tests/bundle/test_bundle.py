@@ -1,0 +1,120 @@
+"""What `gistlet bundle` writes, and what it leaves alone."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import sys
+import zipfile
+
+import pytest
+from gistlet.errors import OperationError
+from gistlet.native import site_folder
+from gistlet.native.bundle import write_bundle
+from gistlet.native.models import prepare_model
+from gistlet.native.precompile import precompile
+from gistlet.native.wheel import wheel_name
+
+
+def manifest_of(folder):
+    return json.loads((folder / "manifest.json").read_bytes())
+
+
+def contents_of(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
+
+
+def test_the_manifest_lists_every_file_and_none_is_too_large_for_a_static_host(tiny_bundle):
+    files = contents_of(tiny_bundle)
+    del files["manifest.json"]
+    assert manifest_of(tiny_bundle)["files"] == {
+        name: {"size": len(content), "sha256": hashlib.sha256(content).hexdigest()}
+        for name, content in files.items()
+    }
+    assert max(map(len, files.values())) <= 24 * 2**20
+    assert {"gistlet.js", "worker.js", "index.html"} <= files.keys()
+
+
+def test_licences_cover_the_third_parties_and_the_model(tiny_bundle):
+    names = {path.stem for path in (tiny_bundle / "licenses").iterdir()}
+    assert {
+        "pyodide",
+        "python",
+        "onnxruntime",
+        "huggingface-jinja",
+        "huggingface-tokenizers",
+        "model",
+    } <= names
+    assert "Licence: not stated" in (tiny_bundle / "licenses/model.txt").read_text()
+
+
+def test_parts_join_up_to_the_weights(tmp_path, tiny_model):
+    weights = (prepare_model(str(tiny_model)) / "model.data").read_bytes()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(site_folder, "PART_SIZE", 50_000)
+        parts = site_folder.SiteFolder(tmp_path).write_parts("weights.bin", weights, lambda _: None)
+    assert len(parts) > 1
+    assert b"".join((tmp_path / part["url"]).read_bytes() for part in parts) == weights
+
+
+def test_the_wheel_is_the_pure_package(tiny_bundle):
+    names = zipfile.ZipFile(tiny_bundle / wheel_name()).namelist()
+    assert "gistlet/browser/service.py" in names
+    assert not [name for name in names if "native" in name or name.endswith(".pyc")]
+
+
+def test_bundling_again_mends_the_bundle_and_touches_nothing_else(tmp_path, tiny_bundle, tiny_model):
+    site = shutil.copytree(tiny_bundle, tmp_path / "site")
+    own = {"notes.txt": b"mine", "parts/engine.png": b"mine", "index.html": b"the demo, edited"}
+    for name, content in own.items():
+        (site / name).write_bytes(content)
+    (site / manifest_of(site)["model"]["tokenizer"][0]["url"]).write_bytes(b"damaged")
+
+    write_bundle(site, str(tiny_model))
+    files, original = contents_of(site), contents_of(tiny_bundle)
+    assert {name: files.pop(name) for name in own} == own
+    del files["manifest.json"]
+    assert files.keys() == manifest_of(site)["files"].keys()
+    assert "demo.js" not in files
+    assert [name for name, content in files.items() if content != original.get(name)] == []
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "worker.js", "index.html"])
+def test_a_file_of_the_sites_own_is_never_overwritten(tmp_path, tiny_model, name):
+    (tmp_path / name).write_text('{"name": "My app"}')
+    with pytest.raises(OperationError, match=f"{name} is not as Gistlet wrote it"):
+        write_bundle(tmp_path, str(tiny_model), demo=True)
+    assert contents_of(tmp_path) == {name: b'{"name": "My app"}'}
+
+
+@pytest.mark.skipif(
+    not (shutil.which("python3.14") or os.environ.get("GISTLET_PYTHON314")), reason="needs Python 3.14"
+)
+def test_with_python_3_14_the_library_and_the_wheel_are_bytecode(tiny_bundle):
+    for archive in ("library", "wheel"):
+        names = zipfile.ZipFile(
+            tiny_bundle / manifest_of(tiny_bundle)["python"][archive][0]["url"]
+        ).namelist()
+        assert any(name.endswith(".pyc") for name in names)
+        assert not any(name.endswith(".py") for name in names)
+
+
+@pytest.mark.skipif(sys.version_info[:2] == (3, 14), reason="this Python can always compile")
+@pytest.mark.parametrize(
+    ("python", "cause"),
+    [("", "no python3.14"), ("/nowhere/python", "did not run"), (sys.executable, "not Python 3.14")],
+)
+def test_without_it_sources_ship_and_one_line_says_why(monkeypatch, capsys, python, cause):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setenv("GISTLET_PYTHON314", python)
+    assert precompile({"a.zip": b"sources"}) == {"a.zip": b"sources"}
+    [line] = capsys.readouterr().err.splitlines()
+    assert cause in line
+
+
+def test_the_browsers_runtimes_are_pinned_exactly(pytestconfig):
+    versions = json.loads((pytestconfig.rootpath / "package.json").read_bytes())["devDependencies"]
+    assert all(re.fullmatch(r"[\d.]+", versions[name]) for name in ("pyodide", "onnxruntime-web"))
