@@ -92,12 +92,16 @@ export interface MemorySummary {
   text: string;
   /** How many messages it covers, counted after the leading system messages. */
   covers: number;
+  /** Identifies those messages. */
+  fingerprint: string;
   version: number;
   /** The model's name, or "on-device", "app", "hand" or "sillytavern". */
   model: string;
   tokens: number;
   /** Tokens in use just after it was made. */
   baseline: number;
+  /** How much each line is worth keeping, where the on-device writer chose the lines. */
+  weights: number[];
 }
 
 export interface MemoryUpdate {
@@ -135,7 +139,7 @@ export interface MemoryEventMap {
   start: CustomEvent<{ from: number; to: number }>;
   text: CustomEvent<string>;
   summary: CustomEvent<MemorySummary>;
-  error: CustomEvent<{ name: string; message: string }>;
+  error: CustomEvent<Error>;
   /** `export()` has something new to save. */
   change: CustomEvent<null>;
   /** Bytes of the runtime or the on-device model. The model is fetched when the first summary is due. */
@@ -182,7 +186,7 @@ export declare class ConversationMemory extends EventTarget {
   /** Takes over a SillyTavern chat file's summaries and returns its messages. */
   importSillyTavern(jsonl: string): Promise<ChatMessage[]>;
   exportSillyTavern(messages: Messages): Promise<string>;
-  /** Aborts pending calls and frees the worker's copy. `export` still works. */
+  /** Aborts pending calls and refuses new ones. `export` still works. */
   destroy(): void;
 
   addEventListener<K extends keyof MemoryEventMap>(

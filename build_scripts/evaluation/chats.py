@@ -1,0 +1,145 @@
+"""Conversation memory on long chats: which answers can still be found, and what the calls cost.
+
+Usage: python -m build_scripts.evaluation.chats DATA_DIR [--windows 8000 4000]
+"""
+
+import argparse
+import asyncio
+import json
+import re
+import time
+from collections.abc import Callable
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gistlet.memory import ConversationMemory
+from gistlet.memory.budget import REPLY_OPENING
+from gistlet.memory.chat import Message
+from gistlet.runtime import open_runtime
+from gistlet.text.lexicon import lexicon
+
+Record = dict[str, Any]
+Count = Callable[[str], int]
+
+_terms = lexicon("en").terms
+
+
+class Question(NamedTuple):
+    asked: set[str]
+    answer: set[str]
+    is_early: bool
+    """All of its evidence lies in the first quarter of the chat."""
+
+
+def read_chat(record: Record) -> tuple[list[Message], list[Question]]:
+    turns = [turn for part in record["parts"] for turn in part["turns"]]
+    roles = dict(zip(record["speakers"], ("user", "assistant"), strict=True))
+    messages = [
+        {"role": roles[turn["speaker"]], "name": turn["speaker"], "content": turn["text"]} for turn in turns
+    ]
+    early = {turn["id"] for turn in turns[: len(turns) // 4]}
+    names = set(_terms(" ".join(roles)))
+    questions = []
+    for item in record["qa"]:
+        answer = set(_terms(str(item["answer"]))) - names
+        evidence = set(re.findall(r"D\d+:\d+", " ".join(item["evidence"])))
+        if answer:
+            asked = set(_terms(item["question"])) - names - answer
+            questions.append(Question(asked, answer, bool(evidence) and evidence <= early))
+    return messages, questions
+
+
+def findable(questions: list[Question], messages: list[Message]) -> tuple[int, int, int]:
+    """Answers whose content words are all there; those among them from the first quarter; and those
+    whose words all stand in lines that share a word with the question, which rules out much chance."""
+    lines = [set(_terms(line)) for message in messages for line in message["content"].split("\n")]
+    everything = set().union(*lines)
+    found = [question for question in questions if question.answer <= everything]
+    in_context = sum(q.answer <= set().union(*(line for line in lines if line & q.asked)) for q in found)
+    return len(found), sum(question.is_early for question in found), in_context
+
+
+def size(messages: list[Message], count: Count) -> int:
+    return REPLY_OPENING + sum(4 + count(m["content"]) + count(m.get("name", "")) for m in messages)
+
+
+def drop_oldest(messages: list[Message], budget: int, count: Count) -> list[Message]:
+    kept: list[Message] = []
+    while len(kept) < len(messages) and size(longer := [messages[-len(kept) - 1], *kept], count) <= budget:
+        kept = longer
+    return kept
+
+
+async def replay(messages: list[Message], **options: Any) -> tuple[list[Message], int]:
+    """Updates after every message, as an app would. Returns the last prompt and its budget."""
+    memory = await ConversationMemory.create(**options)
+    for length in range(1, len(messages) + 1):
+        await memory.update(messages[:length])
+    return await memory.build(messages), (await memory.gauge(messages)).budget
+
+
+async def measure_recall(record: Record, window: int, count: Count) -> None:
+    messages, questions = read_chat(record)
+    estimated, budget = await replay(messages, context_window=window)
+    prompts = {
+        "whole chat": messages,
+        "drop the oldest": drop_oldest(messages, budget, count),
+        "memory, defaults": estimated,
+        "memory, exact counter": (await replay(messages, context_window=window, count_tokens=count))[0],
+    }
+    early = sum(question.is_early for question in questions)
+    print(
+    whose words all stand in lines that share a word with the question, so hardly by chance."""
+    )
+    print(f"{'':24}{'tokens':>8}{'found':>8}{'early':>8}{'in context':>12}")
+    for name, prompt in prompts.items():
+        print(
+            f"{name:24}{size(prompt, count):8}" + "{:8}{:8}{:12}".format(*findable(questions, prompt)),
+            flush=True,
+        )
+
+
+async def measure_cost(messages: list[Message], length: int) -> None:
+    """Times with an instant `summarize`, so that they show the memory's own work."""
+    repeated = islice(cycle(messages), length + 20)
+    chat = [
+        {**message, "content": f"{message['content']} ({index})"} for index, message in enumerate(repeated)
+    ]
+    read: list[int] = []
+
+    def summarize(request: Any) -> str:
+        read.append(len(request.messages[-1]["content"]))
+        return "They talked."
+
+    memory = await ConversationMemory.create(context_window=8000, prompt_interval=20, summarize=summarize)
+    await memory.summarize_now(chat[:length])
+    read.clear()
+    timings = {}
+    for name, call in (("update", memory.update), ("build", memory.build)):
+        started = time.process_time()
+        await call(chat)
+        timings[name] = f"{name} {(time.process_time() - started) * 1000:.0f} ms"
+    print(
+        f"{length} messages and 20 new: {', '.join(timings.values())}; the writer read {sum(read)} characters"
+    )
+
+
+async def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--windows", type=int, nargs="*", default=[8000, 4000])
+    arguments = parser.parse_args()
+    with (arguments.data / "long-chats.jsonl").open(encoding="utf-8") as lines:
+        records = [json.loads(line) for line in lines]
+    runtime = await open_runtime()
+    for window in arguments.windows:
+        for record in records:
+            await measure_recall(record, window, lambda text: len(runtime.encode(text)))
+    print()
+    for length in (1000, 10_000):
+        await measure_cost(read_chat(records[0])[0], length)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,84 @@
+"""Summaries written on the device: the model's checked account of the new messages, and quoted facts."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from gistlet.errors import OperationError
+from gistlet.long import summarize_long_streaming
+from gistlet.memory import checkpoint, templates
+from gistlet.memory.facts import Scale, read_quotes, to_note, transcript
+from gistlet.memory.merging import merge
+from gistlet.memory.notes import PINNED, Note, read_notes, write_notes
+from gistlet.memory.writer import Draft, Job
+from gistlet.summarizer import Summarizer
+from gistlet.text.detection import detect_language
+from gistlet.text.document import read_document
+from gistlet.text.lexicon import lexicon
+
+OpenSummarizer = Callable[[], Awaitable[Summarizer]]
+
+MODEL = "on-device"
+_MOST_CHARACTERS = 1_000_000
+_FADING = 0.1
+
+
+class DeviceWriter:
+    def __init__(self, summarizer: Summarizer | OpenSummarizer | None) -> None:
+        self._source = summarizer or Summarizer.create
+
+    async def reach(self, job: Job) -> int:
+        chat, characters = job.chat, 0
+        for index in range(job.start, job.end):
+            if characters > _MOST_CHARACTERS and chat.cuts[index] == index:
+                return index
+            characters += len(chat.text(index))
+        return job.end
+
+    async def write(self, job: Job) -> Draft:
+        is_checkpoint = job.counter.settings.style == "checkpoint"
+        quotes = await read_quotes(job.chat, job.start, job.end)
+        # Older lines fade as the chat grows, slowly enough that every period keeps a share.
+        fading = (job.start / job.end) ** _FADING if job.start else 1
+        earlier = [_aged(note, fading, is_checkpoint) for note in read_notes(job.previous)]
+        spoken = [quote for quote in quotes if quote.role != "tool" and quote.is_prose]
+        words = lexicon(detect_language(" ".join(quote.text for quote in spoken or quotes)))
+        scale = Scale(words, quotes, earlier, _focus(job))
+
+        sentences = read_document(await self._summarize(job, transcript(spoken or quotes))).sentences
+        heading = checkpoint.PROGRESS if is_checkpoint else ""
+        account = [Note(sentence.text, 1.5 * scale.density(sentence.text), heading) for sentence in sentences]
+        quoted = [to_note(quote, scale, is_checkpoint) for quote in quotes]
+
+        if not (notes := await merge(earlier, account, quoted, words, job)):
+            raise OperationError(
+                f"No sentence of the messages fits a summary of {job.max_tokens} tokens and "
+                f"{job.budget.summary_words} words. Raise contextWindow, maxSummaryTokens or promptWords."
+            )
+        return replace(write_notes(notes), model=MODEL)
+
+    async def write_loose(self, job: Job) -> str:
+        return await self._summarize(job, job.chat.text(0))
+
+    async def _summarize(self, job: Job, text: str) -> str:
+        source = self._source if isinstance(self._source, Summarizer) else await self._source()
+        summarizer = await source.variant(type="tldr", format="plain-text", length="long")
+        pieces = []
+        async for piece in summarize_long_streaming(summarizer, text, context=_focus(job)):
+            job.on_text(piece)
+            pieces.append(piece)
+        return "".join(pieces)
+
+
+def _focus(job: Job) -> str:
+    """A custom prompt cannot command this model, but its words steer what is chosen."""
+    prompt = templates.custom_prompt(job.counter.settings, job.previous.text)
+    return templates.fill(prompt or "", words="", summary="")
+
+
+def _aged(note: Note, fading: float, is_checkpoint: bool) -> Note:
+    if note.weight >= PINNED:
+        return note
+    # An earlier plan may have been carried out since.
+    is_stale = note.heading in ("", checkpoint.NEXT_STEPS)
+    heading = "" if not is_checkpoint else checkpoint.CONTEXT if is_stale else note.heading
+    return Note(note.text, note.weight * fading, heading)

@@ -1,0 +1,21 @@
+"""The recap of a saved chat, for the command line."""
+
+from gistlet.long import summarize_long
+from gistlet.memory.chat import Chat
+from gistlet.memory.facts import read_quotes, transcript
+from gistlet.memory.sillytavern import read_chat_file
+from gistlet.summarizer import Summarizer
+
+
+async def recap_chat_file(text: str, summarizer: Summarizer, context: str = "") -> str:
+    """Summarize a SillyTavern chat in the summarizer's type, format and length."""
+    file = read_chat_file(text)
+    chat = Chat(file.messages)
+    # People hide messages once a summary covers them; that summary then speaks for them.
+    anchor = max(file.summaries, default=-1)
+    has_hidden = any(message.get("hidden") for message in file.messages[: anchor + 1])
+    earlier = " ".join(file.summaries[anchor].split()) if has_hidden else ""
+    whole = f"{earlier}\n{transcript(await read_quotes(chat, 0, len(chat)))}".strip()
+    if not whole:
+        raise ValueError("The chat has no visible messages to summarize.")
+    return await summarize_long(summarizer, whole, context=context)

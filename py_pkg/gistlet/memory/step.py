@@ -1,0 +1,59 @@
+"""One summary, from its job to its record."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from gistlet.errors import OperationError
+from gistlet.memory import failed_calls
+from gistlet.memory.chat import Chat
+from gistlet.memory.history import Summary
+from gistlet.memory.outgoing import Outgoing
+from gistlet.memory.tokens import Counter
+from gistlet.memory.writer import Draft, Job, Writer
+
+
+async def plan_job(
+    writer: Writer, outgoing: Outgoing, previous: Summary | None, end: int, on_text: Callable[[str], None]
+) -> Job:
+    draft = Draft(failed_calls.without_failures(previous.text), previous.weights) if previous else Draft()
+    job = Job(outgoing.chat, outgoing.covered, end, draft, outgoing.budget, outgoing.counter, on_text)
+    return replace(job, end=await writer.reach(job))
+
+
+async def write_summary(writer: Writer, job: Job, previous: Summary | None) -> Summary:
+    failures = await _failure_list(job)
+    draft = await writer.write(replace(job, set_aside=await job.counter.text(failures)))
+    summary = await make_summary(
+        job.chat, job.counter, replace(draft, text=draft.text + failures), job.end, previous
+    )
+    # Models overshoot a little. Far past its allowance, a summary would crowd out the chat for good.
+    if summary.tokens > max(job.budget.room // 2, previous.tokens if previous else 0):
+        raise OperationError(
+            f"The new summary has {summary.tokens} tokens where {job.max_tokens} were asked for. "
+            "The previous one stays."
+        )
+    return summary
+
+
+async def _failure_list(job: Job) -> str:
+    lines = failed_calls.failure_lines(job.chat, job.end)
+    for shown in range(failed_calls.MOST_LINES, 0, -1):
+        if await job.counter.text(listed := failed_calls.failure_list(lines, shown)) <= job.max_tokens // 2:
+            return listed
+    return ""
+
+
+async def make_summary(
+    chat: Chat, counter: Counter, draft: Draft, covers: int, previous: Summary | None
+) -> Summary:
+    after = Outgoing(chat, counter, await counter.budget(chat), draft.text, covers)
+    return Summary(
+        covers=covers,
+        fingerprint=chat.fingerprints[covers],
+        text=draft.text,
+        version=previous.version + 1 if previous else 1,
+        model=draft.model,
+        tokens=await counter.text(draft.text),
+        baseline=min(after.budget.window, await after.used(stop_above=after.budget.window)),
+        weights=draft.weights,
+    )

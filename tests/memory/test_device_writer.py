@@ -1,0 +1,170 @@
+"""The on-device writer. With the stand-in model its account is made of source sentences."""
+
+import itertools
+from pathlib import Path
+
+import pytest
+from gistlet import Summarizer
+from gistlet.memory import ConversationMemory
+from gistlet.memory.estimate import estimate_tokens
+from gistlet.memory.recap import recap_chat_file
+from memory.support import assistant, call, result, user
+
+TAVERN = (Path(__file__).parent / "fixtures" / "sillytavern.jsonl").read_text(encoding="utf-8")
+FACTS = {
+    "Biscuit": "I adopted a greyhound called Biscuit from a shelter in Leeds last March.",
+    "Oslo": "My sister Ingrid moved to Oslo to study glass blowing.",
+    "4471": "The code for our bicycle shed is 4471, written behind the boiler.",
+    "Valparaiso": "We booked flights to Valparaiso for our tenth anniversary.",
+}
+SMALL_TALK = [
+    "Wow, that sounds great!",
+    "Thanks, I appreciate it.",
+    "How are you doing today?",
+    "Talk soon, take care.",
+]
+
+
+def long_chat(per_fact=40):
+    talk = itertools.cycle(SMALL_TALK)
+    texts = [text for fact in FACTS.values() for text in (fact, *itertools.islice(talk, per_fact - 1))]
+    return [
+        {**(assistant if i % 2 else user)(text), "name": ("Ada", "Bo")[i % 2]} for i, text in enumerate(texts)
+    ]
+
+
+@pytest.fixture
+async def summarizer(tiny_model):
+    return await Summarizer.create(model=str(tiny_model))
+
+
+@pytest.fixture
+def create(summarizer):
+    return lambda **settings: ConversationMemory.create(
+        **{"context_window": 600} | settings, summarizer=summarizer
+    )
+
+
+async def replay(memory, messages):
+    for length in range(4, len(messages) + 1, 4):
+        await memory.update(messages[:length])
+    return await memory.current(messages)
+
+
+async def test_facts_from_every_period_survive_with_their_speaker_in_order(create):
+    memory, messages = await create(), long_chat()
+    summary = await replay(memory, messages)
+    assert summary.version >= 3 and summary.model == "on-device" and summary.tokens <= 567 // 3
+    lines = [next(line for line in summary.text.split("\n") if key in line) for key in FACTS]
+    assert all("Ada" in line for line in lines)
+    assert lines == sorted(lines, key=summary.text.index)
+    assert "Biscuit" in (await memory.build(messages))[0]["content"]
+
+
+async def test_saving_between_updates_changes_nothing(create, summarizer):
+    messages, unbroken = long_chat(), await create()
+    await replay(unbroken, messages[:80])
+    reopened = await ConversationMemory.import_(unbroken.export(), summarizer=summarizer)
+    for memory in (unbroken, reopened):
+        await memory.update(messages)
+    assert reopened.export() == unbroken.export()
+
+
+async def test_the_model_reads_only_the_new_messages(create, summarizer, monkeypatch):
+    memory, messages, read = await create(), long_chat(), []
+    await memory.summarize_now(messages[:120])
+    encode = summarizer.runtime.encode
+    monkeypatch.setattr(summarizer.runtime, "encode", lambda text: read.append(text) or encode(text))
+    await memory.summarize_now(messages)
+    assert [key for key in FACTS if key in " ".join(read)] == ["Valparaiso"]
+
+
+async def test_what_a_person_wrote_outlasts_the_chosen_lines(create):
+    memory, messages = await create(prompt_words=45), long_chat()
+    first = (await memory.summarize_now(messages[:40])).summary
+    await memory.edit(messages, f"{first.text}\nBe nice to her.")
+    summary = await replay(memory, messages)
+    assert "Be nice to her." in summary.text and summary.covers > 100
+    assert len(summary.text.split()) <= 45
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        ["Our kitchen budget is 5000 euros.", "Our kitchen budget is 6000 euros."],
+        ["I eat fish and shellfish.", "I do not eat fish and shellfish."],
+        ["We meet in Porto on Monday.", "We meet in Porto on Friday.", "We meet in Porto on Monday."],
+    ],
+)
+async def test_a_correction_has_the_last_word(create, statements):
+    memory, messages = await create(), []
+    for statement in statements:
+        messages += [user(statement), *long_chat(6)]
+        lines = (await memory.summarize_now(messages)).summary.text.split("\n")
+    assert [line for line in lines if any(s in line for s in statements)][-1] == f"User: {statements[-1]}"
+
+
+async def test_a_sillytavern_summary_is_carried_on(create):
+    memory = await create()
+    messages = await memory.import_sillytavern(TAVERN) + long_chat()
+    text = (await memory.update(messages)).summary.text
+    assert text.startswith("Wren has the brass key") and "Biscuit" in text
+
+
+async def test_a_prompt_steers_what_is_kept(create):
+    async def kept(prompt):
+        text = (await (await create(prompt=prompt, prompt_words=16)).summarize_now(long_chat(4))).summary.text
+        return [key for key in FACTS if key in text]
+
+    assert await kept("Remember the sister and what she studies.") == ["Oslo"]
+    assert await kept("Remember the bicycle shed.") == ["4471"]
+
+
+async def test_a_checkpoint_has_sections_and_exact_identifiers(create):
+    messages = [
+        user(
+            "Move the billing service from MySQL to Postgres. We must never touch the `__audit_log__` table."
+        ),
+        call("a", arguments='{"path": "db/schema_v2.sql"}'),
+        result("a", "Error: db/schema_v2.sql is missing"),
+        assistant("We decided on pgloader for the copy. I added the retry_limit option to sync.toml."),
+        user("Good. Next, benchmark the invoice queries."),
+    ]
+    memory = await create(style="checkpoint", context_window=4000)
+
+    async def sections(messages):
+        text = (await memory.summarize_now(messages)).summary.text
+        return dict(part.split("\n", 1) for part in text.split("## ")[1:])
+
+    first = await sections(messages)
+    assert "MySQL to Postgres" in first["Goal"] and "`__audit_log__`" in first["Constraints and preferences"]
+    assert "pgloader" in first["Key decisions"] and "retry_limit" in first["Progress"]
+    assert "invoice queries" in first["Next steps"]
+    assert list(first.values())[-1].endswith("Failed tool calls:\n- look: Error: db/schema_v2.sql is missing")
+    later = await sections([*messages, assistant("I finished the benchmark in 40 minutes.")])
+    assert "Next steps" not in later and later["Goal"] == first["Goal"] and "40 minutes" in later["Progress"]
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("我上个月在成都收养了一只叫豆豆的狗。", "豆豆"),
+        ("Весной я переехала в Казань и устроилась в больницу.", "Казань"),
+        ("Muutin viime keväänä Jyväskylään ja aloitin työt sairaalassa.", "Jyväskylään"),
+        ("👍", "👍"),
+        ("ok", "ok"),
+        (" ".join(f"Sensor {i} in hall {i % 7} reads {i * 37 % 1000} lux." for i in range(3000)), "lux"),
+    ],
+    ids=["zh", "ru", "fi", "emoji", "one word", "oversized"],
+)
+async def test_any_message_gets_a_summary_within_the_allowance(create, text, kept):
+    summary = (await (await create()).summarize_now([user(text)])).summary
+    assert kept in summary.text and estimate_tokens(summary.text) <= 567 // 3
+
+
+async def test_a_saved_chat_is_recapped_in_the_summarizers_shape(summarizer):
+    recap = await recap_chat_file(TAVERN, summarizer)
+    assert 1 <= len(recap.split("\n")) <= 3 and recap[:2] in ("- ", "* ")
+    assert "five minutes" not in recap and '"mes"' not in recap
+    with pytest.raises(ValueError, match="no visible messages"):
+        await recap_chat_file(TAVERN.partition("\n")[0], summarizer)

@@ -1,0 +1,152 @@
+/**
+ * The page's handle on a conversation memory that lives in Python (gistlet/browser/memory_service.py).
+ * The page keeps the saved state and sends it with every call, so a worker can end at any time.
+ */
+
+import type * as api from "../../types/memory";
+import { call } from "../client";
+import type { Json, Tier } from "../protocol";
+
+type Messages = readonly api.ChatMessage[];
+type Abortable = { signal?: AbortSignal };
+type Options = Partial<api.MemorySettings> & api.MemoryFunctions;
+type State = { saved: string; [key: string]: Json };
+/** A built message: the index of its original, the fields that differ, and the fields to leave out. */
+type Patch = [index: number, changed: object, removed: string[]];
+
+let lastId = 0;
+
+export class ConversationMemory extends EventTarget implements api.ConversationMemory {
+  readonly #id = ++lastId;
+  readonly #life = new AbortController();
+  #functions: api.MemoryFunctions = {};
+  #state?: State;
+
+  static create(options: Options): Promise<ConversationMemory> {
+    return new ConversationMemory().#open("create", options);
+  }
+
+  static import(saved: string | object, options: Options = {}): Promise<ConversationMemory> {
+    return new ConversationMemory().#open("import", options, saved);
+  }
+
+  async #open(name: string, options: Options, saved?: unknown): Promise<this> {
+    const { summarize, countTokens, ...settings } = options;
+    // What is not a function goes on as a setting, for Python to refuse by name.
+    const own = Object.entries({ summarize, countTokens });
+    this.#functions = Object.fromEntries(own.filter(([, value]) => typeof value === "function"));
+    await this.#call(name, { settings: { summarize, countTokens, ...settings }, saved });
+    return this;
+  }
+
+  #raise(type: string, detail: unknown): void {
+    this.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+
+  #call<T>(name: string, args: object, options?: Abortable): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      const signal = AbortSignal.any([this.#life.signal, options?.signal ?? this.#life.signal]);
+      const { summarize, countTokens } = this.#functions;
+      const params = {
+        id: this.#id,
+        state: this.#state ?? null,
+        functions: Object.keys(this.#functions),
+        // One string is far cheaper to post than thousands of objects, and fixes the messages as they are now.
+        args: JSON.stringify(args),
+      };
+      const onDownload = (loaded: number, total: number) =>
+        this.#raise("downloadprogress", { loaded, total });
+      const onText = (piece: string) => this.#raise("text", piece);
+      call<T>("python", `memory.${name}`, params, {
+        signal,
+        onDownload,
+        onEvent: (event) => {
+          const [type, detail] = event as [string, never];
+          if (type === "state") this.#state = detail;
+          // A background update answers early, and its call stays open until the summary is done.
+          else if (type === "result") resolve(detail);
+          else this.#raise(type, detail);
+        },
+        functions: {
+          summarize: (request) => summarize?.({ ...request, signal, onText }),
+          countTokens: (text) => countTokens?.(text),
+          load: (tier: Tier) => call(tier, "memory.load", null, { signal, onDownload }),
+        },
+      }).then(resolve, (error) => {
+        if (options) this.#raise("error", error);
+        reject(error);
+      });
+    });
+  }
+
+  update(messages: Messages, options: Abortable = {}): Promise<api.MemoryUpdate> {
+    return this.#call("update", { messages }, options);
+  }
+
+  async build<M extends api.ChatMessage>(messages: readonly M[]): Promise<(M | api.SummaryMessage)[]> {
+    // Patching the originals keeps values that JSON would change, such as a Date.
+    const originals = Array.from(messages);
+    const patches = await this.#call<Patch[]>("build", { messages });
+    return patches.map(([index, changed, removed]) => {
+      const message = { ...originals[index], ...changed } as M;
+      for (const field of removed) delete message[field as keyof M];
+      return message;
+    });
+  }
+
+  summarizeNow(messages: Messages, options: Abortable = {}): Promise<api.MemoryUpdate> {
+    return this.#call("summarizeNow", { messages }, options);
+  }
+
+  summarizeText(text: string, options: Abortable & { prompt?: string } = {}): Promise<string> {
+    return this.#call("summarizeText", { text, prompt: options.prompt }, options);
+  }
+
+  history(messages: Messages): Promise<api.MemorySummary[]> {
+    return this.#call("history", { messages });
+  }
+
+  current(messages: Messages): Promise<api.MemorySummary | null> {
+    return this.#call("current", { messages });
+  }
+
+  edit(messages: Messages, text: string): Promise<api.MemorySummary> {
+    return this.#call("edit", { messages, text });
+  }
+
+  restorePrevious(messages: Messages): Promise<api.MemorySummary | null> {
+    return this.#call("restorePrevious", { messages });
+  }
+
+  configure(settings: Partial<api.MemorySettings>): Promise<void> {
+    return this.#call("configure", { settings });
+  }
+
+  suggestIntervals(messages: Messages): Promise<{ promptInterval: number; promptForceWords: number }> {
+    return this.#call("suggestIntervals", { messages });
+  }
+
+  gauge(messages: Messages): Promise<api.MemoryGauge> {
+    return this.#call("gauge", { messages });
+  }
+
+  recordUsage(messages: Messages, usage: object): Promise<void> {
+    return this.#call("recordUsage", { ...usage, messages });
+  }
+
+  export(): string {
+    return (this.#state as State).saved;
+  }
+
+  importSillyTavern(jsonl: string): Promise<api.ChatMessage[]> {
+    return this.#call("importSillyTavern", { jsonl });
+  }
+
+  exportSillyTavern(messages: Messages): Promise<string> {
+    return this.#call("exportSillyTavern", { messages });
+  }
+
+  destroy(): void {
+    this.#life.abort();
+  }
+}
