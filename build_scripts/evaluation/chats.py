@@ -89,9 +89,7 @@ async def measure_recall(record: Record, window: int, count: Count) -> None:
         "memory, exact counter": (await replay(messages, context_window=window, count_tokens=count))[0],
     }
     early = sum(question.is_early for question in questions)
-    print(
-    whose words all stand in lines that share a word with the question, so hardly by chance."""
-    )
+    print(f"\n{record['id']}, window {window}: {len(questions)} answers, {early} of them early")
     print(f"{'':24}{'tokens':>8}{'found':>8}{'early':>8}{'in context':>12}")
     for name, prompt in prompts.items():
         print(
