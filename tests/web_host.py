@@ -85,6 +85,10 @@ class WebHost:
             request.path for request in self.requests if request.method == "GET" and fragment in request.path
         ]
 
+    def bytes_fetched(self, fragment="/"):
+        files = [self.folder / path.removeprefix(f"{self.prefix}/") for path in self.fetched(fragment)]
+        return sum(file.stat().st_size for file in files if file.is_file())
+
     def open(self, page, path="/blank"):
         page.goto(self.url + path)
         return page

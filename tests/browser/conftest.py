@@ -6,7 +6,15 @@ from contextlib import ExitStack
 import pytest
 from web_host import WebHost
 
+# The address bar's pop-ups cost each new context more than a second. This list replaces Playwright's own,
+# so it repeats the features of that one which reach for the network or disturb automation.
+UNUSED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,PreloadTopChromeWebUI,"
+    "AimEnabled,MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch,"
+    "DestroyProfileOnBrowserClose,HttpsUpgrades,LensOverlay,PaintHolding,ThirdPartyStoragePartitioning"
+)
 CHROMIUM_FLAGS = [
+    f"--disable-features={UNUSED_FEATURES}",
     # Gives a software WebGPU adapter, also on a machine that has a GPU.
     "--enable-unsafe-webgpu",
     "--use-webgpu-adapter=swiftshader",

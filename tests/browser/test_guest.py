@@ -28,16 +28,13 @@ def test_the_script_is_small_and_probing_fetches_and_stores_nothing(page, host):
 
 
 def test_each_preference_downloads_what_it_announced_and_no_more(page, host):
-    def fetched_bytes():
-        return sum((host.folder / path[1:]).stat().st_size for path in host.fetched())
-
     announced = diagnostics(host.open(page))["missingBytes"]
     assert_summarizes(page, preference="speed")
     assert host.fetched("onnxruntime") == host.fetched("weights") == []
     assert (availability(page, preference="speed"), availability(page)) == ("available", "downloadable")
 
     assert_summarizes(page)
-    assert fetched_bytes() == announced
+    assert host.bytes_fetched("/parts/") == announced
     assert host.fetched("webgpu") == []
 
 

@@ -131,7 +131,7 @@ export async function diagnostics() {
   const running = state?.backend ?? backend;
   return {
     version: manifest.version,
-    model: settings.model ?? manifest.model.name,
+    model: settings.model || manifest.model.name,
     assets: settings.assets,
     ...running,
     threads: running.device === "wasm" ? threads : 1,
