@@ -71,23 +71,26 @@ def drop_oldest(messages: list[Message], budget: int, count: Count) -> list[Mess
     return kept
 
 
-async def replay(messages: list[Message], **options: Any) -> tuple[list[Message], int]:
-    """Updates after every message, as an app would. Returns the last prompt and its budget."""
+async def replay(messages: list[Message], **options: Any) -> ConversationMemory:
+    """Updates after every message, as an app would."""
     memory = await ConversationMemory.create(**options)
     for length in range(1, len(messages) + 1):
         await memory.update(messages[:length])
-    return await memory.build(messages), (await memory.gauge(messages)).budget
+    return memory
 
 
 async def measure_recall(record: Record, window: int, count: Count) -> None:
     messages, questions = read_chat(record)
-    estimated, budget = await replay(messages, context_window=window)
+    default = await replay(messages, context_window=window)
+    exact = await replay(messages, context_window=window, count_tokens=count)
     prompts = {
         "whole chat": messages,
-        "drop the oldest": drop_oldest(messages, budget, count),
-        "memory, defaults": estimated,
-        "memory, exact counter": (await replay(messages, context_window=window, count_tokens=count))[0],
+        "drop the oldest": drop_oldest(messages, (await default.gauge(messages)).budget, count),
+        "memory, defaults": await default.build(messages),
+        "memory, exact counter": await exact.build(messages),
     }
+    await default.configure(covered_messages="replace")
+    prompts["memory, replacing"] = await default.build(messages)
     early = sum(question.is_early for question in questions)
     print(f"\n{record['id']}, window {window}: {len(questions)} answers, {early} of them early")
     print(f"{'':24}{'tokens':>8}{'found':>8}{'early':>8}{'in context':>12}")
@@ -127,13 +130,14 @@ async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--windows", type=int, nargs="*", default=[8000, 4000])
+    parser.add_argument("--chats", type=int, nargs="*", default=[0, 1], help="positions in the file")
     arguments = parser.parse_args()
     with (arguments.data / "long-chats.jsonl").open(encoding="utf-8") as lines:
         records = [json.loads(line) for line in lines]
     runtime = await open_runtime()
     for window in arguments.windows:
-        for record in records:
-            await measure_recall(record, window, lambda text: len(runtime.encode(text)))
+        for position in arguments.chats:
+            await measure_recall(records[position], window, lambda text: len(runtime.encode(text)))
     print()
     for length in (1000, 10_000):
         await measure_cost(read_chat(records[0])[0], length)

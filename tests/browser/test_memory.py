@@ -21,7 +21,7 @@ def run(page, body, argument=None):
     return page.evaluate(f"async (argument) => {{ {PRELUDE} {body} }}", argument)
 
 
-def test_an_own_writer_and_pruning_need_no_model(page, host):
+def test_no_model_is_fetched_until_it_has_a_summary_to_write(page, host):
     built, events, loaded = run(
         host.open(page),
         """
@@ -34,8 +34,9 @@ def test_an_own_writer_and_pruning_need_no_model(page, host):
           memory.addEventListener(type, () => events.push(type));
         }
         await memory.update(chat(30));
-        const pruner = await create({contextPruning: {enabled: true}});
-        await pruner.build(chat(4));
+        window.onDevice = await create({contextWindow: 400, contextPruning: {enabled: true}});
+        await onDevice.update(chat(4));
+        await onDevice.build(chat(4));
         return [await memory.build(chat(30)), events, (await Gistlet.diagnostics()).loaded];
         """,
     )
@@ -43,49 +44,20 @@ def test_an_own_writer_and_pruning_need_no_model(page, host):
     assert events == ["start", "text", "text", "change", "summary"]
     assert loaded == ["python"]
 
-
-def test_nothing_is_lost_when_the_worker_ends_between_calls(page, host):
-    host.open(page)
-    run(
+    refusal, progress, summary = run(
         page,
         """
-        window.asked = 0;
-        window.memory = await create({promptInterval: 10,
-          summarize() { if (++asked > 1) throw new Error("down"); return "First"; }});
-        await memory.update(chat(10));
-        await memory.edit(chat(10), "Edited");
-        await memory.configure({template: "<{{summary}}>"});
-        await failure(memory.update(chat(20)));
-        Gistlet.configure({idleTimeout: 0});
-        """,
-    )
-    while page.workers:
-        page.wait_for_timeout(20)
-    assert run(
-        page,
-        """
-        Gistlet.configure({idleTimeout: 60_000});
-        const copy = await ConversationMemory.import(memory.export());
-        return [(await memory.build(chat(20)))[0].content, (await memory.update(chat(20))).status, asked,
-                (await copy.restorePrevious(chat(20))).text, (await memory.current(chat(20))).text];
-        """,
-    ) == ["<Edited>", "unchanged", 2, "First", "Edited"]
-
-
-def test_the_model_is_fetched_when_the_first_summary_is_due(page, host):
-    before, progress, summary = run(
-        host.open(page),
-        """
-        const memory = await create({contextWindow: 400});
+        const activation = {hasBeenActive: false};
+        Object.defineProperty(navigator, "userActivation", {value: activation});
+        const refusal = (await failure(onDevice.update(chat(40)))).name;
+        activation.hasBeenActive = true;
         let progress;
-        memory.addEventListener("downloadprogress", ({detail}) => { if (detail.total) progress = detail; });
-        await memory.update(chat(4));
-        const before = (await Gistlet.diagnostics()).loaded;
-        const {summary} = await memory.update(chat(40));
-        return [before, progress, summary];
+        onDevice.addEventListener("downloadprogress", ({detail}) => { if (detail.total) progress = detail; });
+        const {summary} = await onDevice.update(chat(41));
+        return [refusal, progress, summary];
         """,
     )
-    assert before == ["python"] and progress["loaded"] == progress["total"] > 0
+    assert refusal == "NotAllowedError" and progress["loaded"] == progress["total"] > 0
     assert summary["model"] == "on-device" and "depot" in summary["text"]
 
 
@@ -209,6 +181,33 @@ def test_the_documented_chat_completions_writer(warm_page, shared_host, monkeypa
     assert (body["model"], body["temperature"], body["max_tokens"]) == ("my-small-model", 0.2, 2048)
     assert body["messages"][1]["content"].startswith("User: Parcel 0")
     assert built[0]["content"] == "[Summary: Parcels went to depots.]" and "503" in error
+
+
+def test_nothing_is_lost_when_the_worker_ends_between_calls(warm_page):
+    run(
+        warm_page,
+        """
+        window.asked = 0;
+        window.memory = await create({promptInterval: 10,
+          summarize() { if (++asked > 1) throw new Error("down"); return "First"; }});
+        await memory.update(chat(10));
+        await memory.edit(chat(10), "Edited");
+        await memory.configure({template: "<{{summary}}>"});
+        await failure(memory.update(chat(20)));
+        Gistlet.configure({idleTimeout: 0});
+        """,
+    )
+    while warm_page.workers:
+        warm_page.wait_for_timeout(20)
+    assert run(
+        warm_page,
+        """
+        Gistlet.configure({idleTimeout: 60_000});
+        const copy = await ConversationMemory.import(memory.export());
+        return [(await memory.build(chat(20)))[0].content, (await memory.update(chat(20))).status, asked,
+                (await copy.restorePrevious(chat(20))).text, (await memory.current(chat(20))).text];
+        """,
+    ) == ["<Edited>", "unchanged", 2, "First", "Edited"]
 
 
 @pytest.mark.real_model

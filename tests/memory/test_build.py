@@ -67,6 +67,12 @@ async def test_messages_fill_the_room_newest_first():
     assert len(await memory.build([system(words(600)), user("old"), user(words(6996)), user("new")])) == 3
 
 
+async def test_all_that_a_model_reads_in_a_message_is_counted():
+    parts = [{"type": "text", "text": "two words"}, {"type": "image_url", "image_url": {"url": "x"}}]
+    messages = [{**user(parts), "name": "Ada"}, {**assistant(None), "reasoning_content": "three more words"}]
+    assert (await (await create(message_tokens=4)).gauge(messages)).used == (4 + 2 + 1600 + 1) + (4 + 3)
+
+
 async def test_a_newest_message_that_cannot_fit_is_reported():
     with pytest.raises(QuotaExceededError, match="newest messages need 9003 tokens, but the budget is 7600"):
         await (await create()).build([user(words(9000))])

@@ -89,19 +89,30 @@ async def test_what_a_person_wrote_outlasts_the_chosen_lines(create):
 
 
 @pytest.mark.parametrize(
-    "statements",
+    ("statements", "topic", "last_word"),
     [
-        ["Our kitchen budget is 5000 euros.", "Our kitchen budget is 6000 euros."],
-        ["I eat fish and shellfish.", "I do not eat fish and shellfish."],
-        ["We meet in Porto on Monday.", "We meet in Porto on Friday.", "We meet in Porto on Monday."],
+        (["Our kitchen budget is 5000 euros.", "Our kitchen budget is 6000 euros."], "budget", "6000"),
+        (["I eat fish and shellfish.", "I do not eat fish and shellfish."], "shellfish", "not"),
+        ([f"We meet in Porto on {day}." for day in ("Monday", "Friday", "Monday")], "Porto", "Monday"),
     ],
 )
-async def test_a_correction_has_the_last_word(create, statements):
+async def test_a_correction_has_the_last_word(create, statements, topic, last_word):
     memory, messages = await create(), []
     for statement in statements:
         messages += [user(statement), *long_chat(6)]
         lines = (await memory.summarize_now(messages)).summary.text.split("\n")
-    assert [line for line in lines if any(s in line for s in statements)][-1] == f"User: {statements[-1]}"
+    assert last_word in [line for line in lines if topic in line][-1]
+
+
+async def test_a_recap_is_reported_speech_but_code_stays_exact(create):
+    messages = [
+        user("I moved to Leeds in March."),
+        assistant("You can read it from `rows[0].i` in the loop."),
+    ]
+    assert (await (await create()).summarize_now(messages)).summary.text.split("\n") == [
+        "User moved to Leeds in March.",
+        "Assistant: You can read it from `rows[0].i` in the loop.",
+    ]
 
 
 async def test_a_sillytavern_summary_is_carried_on(create):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import takewhile
@@ -74,6 +75,10 @@ def _identity(part: Message) -> str:
     return json.dumps({k: v for k, v in part.items() if k != "cache_control"}, sort_keys=True, default=str)
 
 
+def _between(indexes: list[int], start: int, end: int | None) -> list[int]:
+    return indexes[bisect_left(indexes, start) : None if end is None else bisect_left(indexes, end)]
+
+
 class Chat:
     """Positions count from the first message after `prompt`, so changing the system text moves nothing."""
 
@@ -95,11 +100,19 @@ class Chat:
         return " ".join((self.messages[index].get("name") or self.role(index).capitalize()).split())
 
     def visible(self, start: int = 0, end: int | None = None) -> list[int]:
-        return [index for index in range(len(self))[start:end] if not self.messages[index].get("hidden")]
+        return _between(self._visible, start, end)
 
     def readable(self, start: int = 0, end: int | None = None) -> list[int]:
         """Visible messages that say or do something."""
-        return [i for i in self.visible(start, end) if self.text(i).strip() or calls_of(self.messages[i])]
+        return _between(self._readable, start, end)
+
+    @cached_property
+    def _visible(self) -> list[int]:
+        return [index for index, message in enumerate(self.messages) if not message.get("hidden")]
+
+    @cached_property
+    def _readable(self) -> list[int]:
+        return [i for i in self._visible if self.text(i).strip() or calls_of(self.messages[i])]
 
     @cached_property
     def turn_starts(self) -> list[int]:

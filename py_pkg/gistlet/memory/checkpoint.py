@@ -2,6 +2,8 @@
 
 import re
 
+from gistlet.memory.quotes import Quote
+
 GOAL = "## Goal"
 CONSTRAINTS = "## Constraints and preferences"
 PROGRESS = "## Progress"
@@ -9,6 +11,8 @@ DECISIONS = "## Key decisions"
 NEXT_STEPS = "## Next steps"
 CONTEXT = "## Critical context"
 HEADINGS = (GOAL, CONSTRAINTS, PROGRESS, DECISIONS, NEXT_STEPS, CONTEXT)
+PRIORITY = {GOAL: 4, CONSTRAINTS: 2, DECISIONS: 2, NEXT_STEPS: 2}
+"""The sections that hold exact quotes, and by how much they outweigh the others."""
 
 _CUES = {
     DECISIONS: "decided|decision|agreed|chose|settled on|(?:let's|we'll|will|i'll) (?:go with|use|stick)",
@@ -25,14 +29,14 @@ _CUES = {
 _PATTERNS = {heading: re.compile(rf"\b(?:{cues})\b", re.IGNORECASE) for heading, cues in _CUES.items()}
 
 
-def heading_for(sentence: str, role: str, opens_chat: bool) -> str:
-    if role == "tool":
-        return CONTEXT
-    text = sentence.replace("’", "'")
+def heading_for(quote: Quote) -> str:
+    if not quote.is_speech:
+        return PROGRESS if quote.is_call else CONTEXT
+    text, role = quote.text.replace("’", "'"), quote.role
     cued = (
         name
         for name, cues in _PATTERNS.items()
         if cues.search(text) and (name != CONSTRAINTS or role == "user")
     )
     heading = next(cued, CONTEXT)
-    return GOAL if opens_chat and heading != CONSTRAINTS else heading
+    return GOAL if quote.opens_chat and heading != CONSTRAINTS else heading

@@ -1,18 +1,20 @@
-"""Summaries written on the device: the model's checked account of the new messages, and quoted facts."""
+"""Summaries written on the device: the new messages' most telling sentences, retold and merged in."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 
 from gistlet.errors import OperationError
 from gistlet.long import summarize_long_streaming
 from gistlet.memory import checkpoint, templates
-from gistlet.memory.facts import Scale, read_quotes, to_note, transcript
+from gistlet.memory.facts import Scale
 from gistlet.memory.merging import merge
 from gistlet.memory.notes import PINNED, Note, read_notes, write_notes
+from gistlet.memory.quotes import read_quotes
+from gistlet.memory.retelling import Retelling
 from gistlet.memory.writer import Draft, Job
 from gistlet.summarizer import Summarizer
 from gistlet.text.detection import detect_language
-from gistlet.text.document import read_document
 from gistlet.text.lexicon import lexicon
 
 OpenSummarizer = Callable[[], Awaitable[Summarizer]]
@@ -40,16 +42,22 @@ class DeviceWriter:
         # Older lines fade as the chat grows, slowly enough that every period keeps a share.
         fading = (job.start / job.end) ** _FADING if job.start else 1
         earlier = [_aged(note, fading, is_checkpoint) for note in read_notes(job.previous)]
-        spoken = [quote for quote in quotes if quote.role != "tool" and quote.is_prose]
-        words = lexicon(detect_language(" ".join(quote.text for quote in spoken or quotes)))
+        words = lexicon(detect_language(" ".join(quote.text for quote in quotes if quote.is_speech)))
         scale = Scale(words, quotes, earlier, _focus(job))
+        weights = {quote: scale.weigh(quote) for quote in quotes}
+        retelling = Retelling(quotes, scale, words)
+        if is_checkpoint:
+            headings = {quote: checkpoint.heading_for(quote) for quote in quotes}
+            lines = {quote: quote.line for quote in quotes}
+        else:
+            headings, lines = dict.fromkeys(quotes, ""), retelling.by_rule()
+        free = {q: weight for q, weight in weights.items() if headings[q] not in checkpoint.PRIORITY}
+        lines |= await retelling.by_model(free, partial(self._summarize, job))
+        new = [
+            Note(lines[q], weights[q] * checkpoint.PRIORITY.get(headings[q], 1), headings[q]) for q in quotes
+        ]
 
-        sentences = read_document(await self._summarize(job, transcript(spoken or quotes))).sentences
-        heading = checkpoint.PROGRESS if is_checkpoint else ""
-        account = [Note(sentence.text, 1.5 * scale.density(sentence.text), heading) for sentence in sentences]
-        quoted = [to_note(quote, scale, is_checkpoint) for quote in quotes]
-
-        if not (notes := await merge(earlier, account, quoted, words, job)):
+        if not (notes := await merge(earlier, new, words, job)):
             raise OperationError(
                 f"No sentence of the messages fits a summary of {job.max_tokens} tokens and "
                 f"{job.budget.summary_words} words. Raise contextWindow, maxSummaryTokens or promptWords."

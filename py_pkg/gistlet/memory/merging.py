@@ -6,40 +6,38 @@ from dataclasses import replace
 from functools import cache
 
 from gistlet.memory import checkpoint
+from gistlet.memory.facts import denies
 from gistlet.memory.notes import PINNED, Note
 from gistlet.memory.writer import Job
 from gistlet.text.lexicon import Lexicon
-from gistlet.text.words import count_words, split_words
+from gistlet.text.words import count_words
 
 _REVISED_SHARE = 0.6
 _LEAST_SHARED_TERMS = 3
 _MOST_MISSES = 50
 
 
-async def merge(
-    earlier: list[Note], account: list[Note], quoted: list[Note], lexicon: Lexicon, job: Job
-) -> list[Note]:
+async def merge(earlier: list[Note], new: list[Note], lexicon: Lexicon, job: Job) -> list[Note]:
     """The lines that fit the job's allowance, in the chat's order."""
     selection = _Selection(lexicon, job)
     pinned = [note for note in earlier if note.weight >= PINNED]
     chosen = [note for note in earlier if note.weight < PINNED]
-    quoted = [selection.as_revision(note, chosen) for note in quoted]
+    new = [selection.as_revision(note, chosen) for note in new]
     # What is said again moves to its latest place, after anything that contradicted it in between.
-    latest = {note.text: note for note in (*chosen, *account, *quoted)}
-    account, quoted = ([note for note in new if latest[note.text] is note] for new in (account, quoted))
+    latest = {note.text: note for note in (*chosen, *new)}
+    new = [note for note in new if latest[note.text] is note]
     telling = [note for note in latest.values() if note.weight]
-    cued = [note for note in telling if note.heading not in ("", checkpoint.PROGRESS, checkpoint.CONTEXT)]
+    cued = [note for note in telling if note.heading in checkpoint.PRIORITY]
 
     # Each kind has first claim on a share of the allowance; weight alone decides the rest.
     await selection.take(pinned, 0.6)
     await selection.take(cued, 0.5)
-    await selection.take((note for note in account if note.weight), 0.3)
-    await selection.take((note for note in quoted if note.weight), 0.1)
+    await selection.take((note for note in new if note.weight), 0.15)
     await selection.take(telling, 1)
     await selection.take(pinned, 1)
     if not selection.taken:
-        await selection.take(quoted, 1)  # Nothing but small talk so far.
-    places = {note: place for place, note in enumerate((*earlier, *account, *quoted))}
+        await selection.take(new, 1)  # Nothing but small talk so far.
+    places = {note: place for place, note in enumerate((*earlier, *new))}
     return sorted(selection.taken, key=places.__getitem__)
 
 
@@ -53,8 +51,7 @@ class _Selection:
 
     def _read_claim(self, text: str) -> frozenset[str]:
         """Its terms, and whether it denies, so that a denial never passes for a repeat."""
-        denies = not self._lexicon.negations.isdisjoint(split_words(text))
-        return frozenset([*self._lexicon.terms(text), "-" if denies else "+"])
+        return frozenset([*self._lexicon.terms(text), "-" if denies(text, self._lexicon) else "+"])
 
     def as_revision(self, note: Note, earlier: list[Note]) -> Note:
         """A line that may correct an earlier one outweighs it, so that the stale one never stands alone."""

@@ -2,7 +2,7 @@
 
 from gistlet.long import summarize_long
 from gistlet.memory.chat import Chat
-from gistlet.memory.facts import read_quotes, transcript
+from gistlet.memory.quotes import read_quotes, transcript
 from gistlet.memory.sillytavern import read_chat_file
 from gistlet.summarizer import Summarizer
 

@@ -13,6 +13,8 @@ from gistlet.memory.settings import Settings
 
 CountTokens = Callable[[str], int | Awaitable[int]]
 
+_OTHER_TEXT = ("name", "refusal", "reasoning", "reasoning_content")
+
 
 class CountCache:
     """Counts each text once, since an app's counter may be slow or a thread away."""
@@ -43,7 +45,8 @@ class Counter:
         text, media = read_content(message)
         tokens: float = self.settings.message_tokens + self.settings.media_tokens * len(media)
         call_fields = [field for call in calls_of(message) for field in read_call(call)]
-        for piece in (text, message.get("name") or "", *call_fields):
+        others = [value for field in _OTHER_TEXT if isinstance(value := message.get(field), str)]
+        for piece in (text, *others, *call_fields):
             tokens += await self.cache.count(piece)
         return math.ceil(tokens * self.scale)
 

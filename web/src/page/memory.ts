@@ -4,8 +4,10 @@
  */
 
 import type * as api from "../../types/memory";
-import { call } from "../client";
+import { assetState, call, retain } from "../client";
 import type { Json, Tier } from "../protocol";
+import { demandActivation } from "./configure";
+import { anySignal } from "./tasks";
 
 type Messages = readonly api.ChatMessage[];
 type Abortable = { signal?: AbortSignal };
@@ -21,6 +23,7 @@ export class ConversationMemory extends EventTarget implements api.ConversationM
   readonly #life = new AbortController();
   #functions: api.MemoryFunctions = {};
   #state?: State;
+  #release?: () => void;
 
   static create(options: Options): Promise<ConversationMemory> {
     return new ConversationMemory().#open("create", options);
@@ -45,7 +48,7 @@ export class ConversationMemory extends EventTarget implements api.ConversationM
 
   #call<T>(name: string, args: object, options?: Abortable): Promise<T> {
     return new Promise<T>((resolve, reject) => {
-      const signal = AbortSignal.any([this.#life.signal, options?.signal ?? this.#life.signal]);
+      const signal = anySignal(this.#life.signal, options?.signal);
       const { summarize, countTokens } = this.#functions;
       const params = {
         id: this.#id,
@@ -70,7 +73,11 @@ export class ConversationMemory extends EventTarget implements api.ConversationM
         functions: {
           summarize: (request) => summarize?.({ ...request, signal, onText }),
           countTokens: (text) => countTokens?.(text),
-          load: (tier: Tier) => call(tier, "memory.load", null, { signal, onDownload }),
+          load: async (tier: Tier) => {
+            demandActivation(await assetState(tier));
+            await call(tier, "memory.load", null, { signal, onDownload });
+            this.#release ??= retain();
+          },
         },
       }).then(resolve, (error) => {
         if (options) this.#raise("error", error);
@@ -85,7 +92,7 @@ export class ConversationMemory extends EventTarget implements api.ConversationM
 
   async build<M extends api.ChatMessage>(messages: readonly M[]): Promise<(M | api.SummaryMessage)[]> {
     // Patching the originals keeps values that JSON would change, such as a Date.
-    const originals = Array.from(messages);
+    const originals = Array.isArray(messages) ? [...messages] : [];
     const patches = await this.#call<Patch[]>("build", { messages });
     return patches.map(([index, changed, removed]) => {
       const message = { ...originals[index], ...changed } as M;
@@ -148,5 +155,6 @@ export class ConversationMemory extends EventTarget implements api.ConversationM
 
   destroy(): void {
     this.#life.abort();
+    this.#release?.();
   }
 }

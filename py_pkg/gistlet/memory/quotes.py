@@ -1,0 +1,67 @@
+"""A stretch of chat as single sentences, each under its speaker."""
+
+import asyncio
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from gistlet.memory.chat import Chat, calls_of, read_call
+from gistlet.summary.standing import is_furniture
+from gistlet.text.cleaning import strip_invisible
+from gistlet.text.document import read_document
+
+_LONGEST_CALL = 160
+_OPENING_SENTENCES = 3
+
+
+@dataclass(frozen=True)
+class Quote:
+    speaker: str
+    text: str
+    role: str
+    opens_chat: bool
+    is_call: bool = False
+    is_prose: bool = True
+
+    @property
+    def line(self) -> str:
+        return f"{self.speaker}: {self.text}"
+
+    @property
+    def is_speech(self) -> bool:
+        return self.is_prose and self.role != "tool"
+
+
+async def read_quotes(chat: Chat, start: int, end: int) -> list[Quote]:
+    quotes: list[Quote] = []
+    for count, index in enumerate(chat.readable(start, end)):
+        quotes += _quotes(chat, index)
+        if count % 50 == 0:
+            await asyncio.sleep(0)  # Lets an abort, or another call, through a long backlog.
+    return quotes
+
+
+def _quotes(chat: Chat, index: int) -> Iterator[Quote]:
+    text, role, speaker = chat.text(index), chat.role(index), chat.speaker(index)
+    if index in chat.answered_calls:
+        speaker = f"Result of {_one_line(read_call(chat.answered_calls[index][1])[0])}"
+    opening = _OPENING_SENTENCES if [index] == chat.turn_starts[:1] else 0
+    for position, sentence in enumerate(read_document(text).sentences):
+        if is_furniture(replace(sentence, kind="prose")) and role != "user":
+            continue
+        # The original, since cleaning would take the underscores out of an identifier.
+        exact = _one_line(text[sentence.start : sentence.end])
+        labelled = f"{sentence.speaker}: {exact}" if sentence.speaker else exact
+        yield Quote(speaker, labelled, role, position < opening, is_prose=sentence.kind != "other")
+    for name, arguments in map(read_call, calls_of(chat.messages[index])):
+        shown = arguments if len(arguments) <= _LONGEST_CALL else arguments[:_LONGEST_CALL] + "…"
+        yield Quote(
+            speaker, _one_line(f"[calls {name} with {shown}]"), role, False, is_call=True, is_prose=False
+        )
+
+
+def transcript(quotes: Iterable[Quote]) -> str:
+    return "\n".join(quote.line for quote in quotes)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(strip_invisible(text).split())
