@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Protocol, Self
 
+from gistlet.editing.openings import finished
 from gistlet.errors import QuotaExceededError
 from gistlet.long.chunks import split_text
 from gistlet.options import Options
 from gistlet.summarizer import Summarizer
-from gistlet.summary.rendering import finished
 from gistlet.summary.selection import Weights, rank_sentences
 from gistlet.summary.writer import Writer
 from gistlet.text.document import Document, Sentence
@@ -109,7 +109,7 @@ class Parts:
             elif len(spans) <= _MOST_PARTS_READ:
                 summary = await summarizer.summarize(await self._excerpt(part, weights), self.context)
             if not 0 < len(summary.strip()) <= room:
-                writer = Writer(part, weights, frozenset(), None)
+                writer = Writer(part, weights)
                 summary = " ".join(map(writer.plain, _best(part, weights, min(room, _SELECTED_SUMMARY))))
             yield summary.strip()
 

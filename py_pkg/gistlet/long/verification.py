@@ -20,7 +20,7 @@ def verified(
     claims: AsyncIterator[str], original: Document, weights: Weights, options: Options
 ) -> AsyncIterator[str]:
     """Renders the claims, with the text's own words in place of any that it does not support."""
-    return render(_repaired(claims, Writer(original, weights, frozenset(), None), options), options)
+    return render(_repaired(claims, Writer(original, weights), options), options)
 
 
 def verified_foreign(

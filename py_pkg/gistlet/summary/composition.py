@@ -2,44 +2,71 @@
 
 import math
 from collections.abc import AsyncIterator
+from dataclasses import dataclass
 
 from gistlet.options import Options
 from gistlet.summary.decoding import Decoder
 from gistlet.summary.headline import write_headline
-from gistlet.summary.selection import Weights, choose, context_terms, term_weights
+from gistlet.summary.selection import Weights, choose, term_weights
 from gistlet.summary.teaser import write_invitation
+from gistlet.summary.topic import introduce
 from gistlet.summary.writer import Writer
-from gistlet.text.document import Document
+from gistlet.text.document import Document, Sentence
+from gistlet.text.words import count_words
 
-_SHARE_OF_SENTENCES = (0.5, 0.65, 0.8)
-"""By length: a summary of a short text must still leave something out."""
-_WORDS_PER_SENTENCE = (18, 18, 24)
+
+@dataclass(frozen=True)
+class _Size:
+    share_of_sentences: float
+    """A summary of a short text must still leave something out."""
+    words_per_sentence: int
+    share_of_words: float
+    paragraph_words: tuple[int, int]
+    """The least and the most that a paragraph's budget can be."""
+
+
+_SIZES = {
+    "short": _Size(0.5, 18, 0, (0, 0)),
+    "medium": _Size(0.65, 18, 0.22, (26, 64)),
+    "long": _Size(0.8, 28, 0.45, (55, 170)),
+}
 _WORDS_IN_A_LONE_SENTENCE = 26
+_TURNS_WORTH_INTRODUCING = 4
 
 
-async def compose(
-    document: Document,
-    options: Options,
-    context: str,
-    decoder: Decoder | None,
-    weights: Weights | None = None,
-) -> AsyncIterator[str]:
-    focus = context_terms(context, document)
-    writer = Writer(
-        document, weights or term_weights(document.sentences, focus), focus, decoder, weights is None
-    )
+async def compose(document: Document, options: Options, context: str, decoder: Decoder | None, weights: Weights | None = None) -> AsyncIterator[str]:
+    writer = Writer(document, weights or term_weights(document, context), decoder, favours_opening=weights is None)
     if options.type == "headline":
         yield await write_headline(writer, options.limit)
         return
-    count = min(options.limit, math.ceil(_SHARE_OF_SENTENCES[options.length_rank] * len(document.sentences)))
-    chosen = choose(document, writer.ranked(), count)
+    size = _SIZES[options.length]
+    count = min(options.limit, math.ceil(size.share_of_sentences * len(document.body)))
+    words = size.words_per_sentence if count > 1 else _WORDS_IN_A_LONE_SENTENCE
+    said: list[str] = []
+    is_whole_conversation = weights is None and len(document.body) >= _TURNS_WORTH_INTRODUCING
+    if options.type == "tldr" and count > 1 and is_whole_conversation and (introduction := introduce(writer)):
+        said.append(introduction)
+        yield introduction
+    chosen = choose(document, writer.ranked(), count - len(said))
+    if options.type == "tldr":
+        chosen = _within_budget(chosen, writer, size, least=options.length_rank + 1 - len(said))
     # A teaser holds one point back, and asks about it instead.
     withheld = chosen.pop() if options.type == "teaser" else None
-    words = _WORDS_PER_SENTENCE[options.length_rank] if count > 1 else _WORDS_IN_A_LONE_SENTENCE
-    said: set[str] = set()
     for sentence in sorted(chosen, key=lambda sentence: sentence.start):
         if (text := await writer.shorten(sentence, words)) not in said:
-            said.add(text)
+            said.append(text)
             yield text
     if withheld:
         yield await write_invitation(writer, withheld)
+
+
+def _within_budget(chosen: list[Sentence], writer: Writer, size: _Size, least: int) -> list[Sentence]:
+    """Drops the last choices, so a sentence never outlives one that it leans on."""
+    fewest, most = size.paragraph_words
+    source_words = sum(count_words(sentence.text) for sentence in writer.document.body[:1000])
+    budget = min(most, max(fewest, size.share_of_words * source_words))
+    for index, sentence in enumerate(chosen):
+        budget -= count_words(writer.trimmed(writer.plain(sentence), size.words_per_sentence))
+        if budget < 0 and index >= max(1, least):
+            return chosen[:index]
+    return chosen

@@ -42,8 +42,8 @@ class Decoder:
             tokens += [*encode(question), *to_assistant, *encode(answer), *to_user]
         return [*tokens, *encode(text), *to_assistant]
 
-    async def write(self, task: Task, text: str, most_tokens: int, *, any_word: bool = False) -> str | None:
-        """The model's own answer, or None if it does not end in time.
+    async def write(self, task: Task, text: str, most_tokens: int, *, any_word: bool = False) -> str:
+        """The model's own answer, cut off after about `most_tokens`.
 
         Unless `any_word` is set, it chooses among function words and those of the prompt, which is quicker.
         """
@@ -61,7 +61,7 @@ class Decoder:
                     tokens.append(token)
                     if token != guess:
                         break
-        return None
+        return self.runtime.decode(tokens[start:]).strip()
 
     def _encode_template(self, text: str) -> list[int]:
         control = self.runtime.control_tokens

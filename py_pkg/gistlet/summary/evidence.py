@@ -4,14 +4,14 @@ import math
 import re
 from collections import defaultdict
 
-from gistlet.summary.grammar import GRAMMARS
+from gistlet.editing.grammar import GRAMMARS
 from gistlet.text.document import Document, Sentence
 from gistlet.text.words import fold, split_words, stem
 
 _MOST_PASSAGES = 3
 _LEAST_GAIN = 0.15
 _LEAST_SUPPORT = 0.6
-_FRAMING = "asks tells suggests whether find read full story text cause result happened"
+_FRAMING = "talk participants asks tells suggests whether find read full story text cause result happened"
 _NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z][^\W\d]+|\d+(?:[.,:]\d+)*")
 
 

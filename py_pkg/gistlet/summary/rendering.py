@@ -4,24 +4,13 @@ import re
 from collections.abc import AsyncIterator
 
 from gistlet.options import Options
-from gistlet.text.blocks import is_ended
-from gistlet.text.words import UNSPACED
 
 _TAG = re.compile(r"<(?=[A-Za-z/!?])(?:([^<>]*)>)?")
 _INLINE_MARKUP = re.compile(r"[\\`*\[]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|&(?=#?\w+;)")
 _BLOCK_MARKUP = re.compile(r"^(?:(?=[>+=~-]|#+(?: |$))|\d{1,9}(?=[.)](?: |$)))")
 _LEADING_MARKUP = re.compile(r"^(?:(?:[-+*>•]|#+) +)+(?=\S)")
 _PAIRED_MARKUP = re.compile(r"\*\*+|`+|(?<=\])(?=\()")
-_ENDS_UNSPACED = re.compile(f"[{UNSPACED}。！？」）]$")
 _BULLETS = {"markdown": "* ", "plain-text": "• "}
-
-
-def finished(sentence: str) -> str:
-    """With the closing mark that a list item or a spoken line lacks."""
-    if is_ended(sentence) or not any(character.isalnum() for character in sentence):
-        return sentence
-    sentence = sentence.rstrip(",;:，、；： -–—")
-    return sentence + ("。" if _ENDS_UNSPACED.search(sentence) else ".")
 
 
 def as_text(sentence: str, format: str) -> str:

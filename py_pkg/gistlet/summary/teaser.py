@@ -1,11 +1,13 @@
 """A teaser's last sentence: it names a point of the text, and leaves the answer to the text."""
 
-from gistlet.summary.grammar import GRAMMARS, is_verb
+from gistlet.editing.grammar import ARTICLES, GRAMMARS
+from gistlet.editing.tokens import Tokens
 from gistlet.summary.prompts import QUESTION
+from gistlet.summary.topic import introduce
 from gistlet.summary.writer import Writer
 from gistlet.text.document import Sentence
 from gistlet.text.lexicon import Lexicon
-from gistlet.text.words import fold, split_words, stem
+from gistlet.text.words import split_words, stem
 
 _INVITATIONS = {
     "en": "Read on for the full story: {}",
@@ -24,7 +26,7 @@ _INVITATIONS = {
 }
 _QUESTION_WORDS = ("what", "why", "how", "who")
 _ASKING_TERMS = frozenset(stem(word, "en") for word in split_words(QUESTION.words))
-_MOST_WORDS = 16
+_MOST_WORDS = 12
 
 
 async def write_invitation(writer: Writer, sentence: Sentence) -> str:
@@ -34,20 +36,18 @@ async def write_invitation(writer: Writer, sentence: Sentence) -> str:
         question = await writer.draft(QUESTION, text)
         if question and is_fair_question(question, text, words):
             return question
+    if invitation := introduce(writer, "Find out what {speakers} have to say about"):
+        return invitation
     point = await writer.shorten(sentence, _MOST_WORDS)
-    first, *rest = split_words(point) or [""]
-    if (
-        words.language == "en"
-        and point.endswith(".")
-        and any(map(is_verb, rest))
-        and first not in ("if", "when", "how", "why", "what")
-    ):
-        is_name = first == "i" or (
-            words.is_content(first)
-            and not any(f" {first} " in other.text for other in writer.document.sentences)
-        )
-        return f"Find out how {point if is_name else fold(point[0]) + point[1:]}"
+    if words.language == "en" and _is_plain_event(Tokens(point, words)):
+        is_name = writer.document.opens_with_name(point)
+        return f"Find out how {point if is_name else point[0].lower() + point[1:]}"
     return _INVITATIONS.get(words.language, "{}").format(point)
+
+
+def _is_plain_event(tokens: Tokens) -> bool:
+    is_statement = tokens.text.endswith(".") and (tokens.is_content(0) or tokens.word(0) in ARTICLES)
+    return is_statement and tokens.is_past(tokens.stop) and not tokens.opens_dependent and not tokens.qualifies(0, tokens.stop)
 
 
 def is_fair_question(question: str, sentence: str, words: Lexicon) -> bool:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from gistlet.editing.openings import standalone
+from gistlet.editing.revision import revise, trim
+from gistlet.editing.speech import report
 from gistlet.summary.decoding import Decoder
 from gistlet.summary.prompts import REWRITE, Task
-from gistlet.summary.rendering import finished
-from gistlet.summary.revision import revise, tidy, trim
 from gistlet.summary.selection import Weights, rank_sentences
-from gistlet.summary.speech import report
 from gistlet.text.document import Document, Sentence
 from gistlet.text.words import count_words
 
@@ -20,34 +20,32 @@ _MOST_TOKENS = 200
 class Writer:
     document: Document
     weights: Weights
-    focus: frozenset[str]
-    decoder: Decoder | None
+    decoder: Decoder | None = None
     favours_opening: bool = False
 
     def ranked(self) -> Iterator[Sentence]:
         return rank_sentences(self.document, self.weights, favours_opening=self.favours_opening)
 
+    def worth(self, text: str) -> float:
+        return sum(self.weights.get(term, 0.0) for term in dict.fromkeys(self.document.lexicon.terms(text)))
+
     def plain(self, sentence: Sentence) -> str:
         """The source's own words, made fit to stand alone."""
-        text = (
-            report(sentence, self.document)
-            if sentence.speaker
-            else tidy(sentence.text, self.document.lexicon)
-        )
-        return finished(text)
+        return report(sentence, self.document) if sentence.speaker else standalone(sentence.text, self.document.lexicon)
+
+    def trimmed(self, text: str, most_words: int) -> str:
+        return trim(text, self.document.lexicon, self.worth, most_words)
 
     async def shorten(self, sentence: Sentence, most_words: int) -> str:
-        text, words = self.plain(sentence), self.document.lexicon
-        task = REWRITE.get(words.language)
+        """The model's rewrite as far as it passes the checks, trimmed further if it is still long."""
+        text, task = self.plain(sentence), REWRITE.get(self.document.language)
         if task and count_words(text) in _WORTH_REWRITING and (draft := await self.draft(task, text)):
-            revised = revise(text, draft, words)
-            if self.focus.intersection(words.terms(text)) <= set(words.terms(revised)):
-                text = revised
-        return trim(text, words, self.weights, most_words)
+            text = revise(text, draft, self.document.lexicon, self.worth)
+        return self.trimmed(text, most_words)
 
-    async def draft(self, task: Task, text: str) -> str | None:
-        """Unchecked. None without a model, or if the model rambles."""
+    async def draft(self, task: Task, text: str) -> str:
+        """Unchecked. Empty without a model, or for a text too long to be one sentence."""
         if self.decoder is None:
-            return None
+            return ""
         length = len(self.decoder.runtime.encode(text))
-        return await self.decoder.write(task, text, length + 8) if length <= _MOST_TOKENS else None
+        return await self.decoder.write(task, text, length + 8) if length <= _MOST_TOKENS else ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from gistlet.text.blocks import Block, is_ended, page_furniture, read_blocks
 from gistlet.text.cleaning import clean, strip_invisible
@@ -10,7 +11,7 @@ from gistlet.text.detection import detect_language
 from gistlet.text.lexicon import Lexicon, lexicon
 from gistlet.text.sentences import sentence_spans
 from gistlet.text.tracked import TrackedText
-from gistlet.text.words import UNSPACED, count_words
+from gistlet.text.words import UNSPACED, WORD, count_words
 
 _WIDE = f"{UNSPACED}\u3001-\u303f\uff01-\uff5e"
 _WRAPPED_WIDE = re.compile(rf"(?<=[{_WIDE}])[ \t]*+\n\s*+|(?<=\S)\n(?=[{_WIDE}])")
@@ -18,6 +19,8 @@ _WRAPPED_HYPHEN = re.compile(r"(?<=\w-)\n\s*(?=\w)")
 _LOOSE_PUNCTUATION = re.compile(r" (?=[,.](?: |$)|['’](?:s|re|ve|ll|d|m)\b|n't\b)")
 _OPENING_QUOTE = re.compile(r"(?:^|(?<=[\s:(]))[\"'‘](?=\S)|[“«„「]")
 _CLOSING_QUOTE = re.compile(r"(?<=\S)\"(?!\w)|(?<=[.,!?])['’]|(?<=[^s\s])['’](?!\w)|[”»」]")
+_INNER_WORD = re.compile(r"(?<=[a-z,] )\w+")
+_COMMON_ENDING = re.compile(r"(?:[^aeius]s|ies|al|ous|ive|ing|ed|ly|tion|ment|one|body|^If|^Unless|^Maybe|^Two|^Three|^Six|^People|^Police)$")
 _MOST_HEADING_WORDS = 14
 _MOST_MARKUP = 200
 
@@ -45,6 +48,23 @@ class Document:
     @property
     def language(self) -> str:
         return self.lexicon.language
+
+    @property
+    def body(self) -> list[Sentence]:
+        """Without headings, tables and code, unless there is nothing else."""
+        return [s for s in self.sentences if s.kind in ("prose", "item")] or list(self.sentences)
+
+    def opens_with_name(self, text: str) -> bool:
+        """Whether its first capital would stay in mid-sentence. The document's own spelling is the best guide."""
+        first, second, *_ = [*WORD.findall(text.replace("'s ", " ").replace("’s ", " ")), "", ""]
+        if first in ("I", "Mr", "Mrs", "Ms") or first in self._inner_words or not first.istitle():
+            return first != "A"
+        is_common = first.lower() in self._inner_words or not self.lexicon.is_content(first.lower())
+        return not is_common and (second.istitle() or not _COMMON_ENDING.search(first))
+
+    @cached_property
+    def _inner_words(self) -> set[str]:
+        return {word for sentence in self.sentences for word in _INNER_WORD.findall(sentence.text)}
 
 
 def read_document(text: str, *, language: str | None = None) -> Document:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gistlet.text.blocks import CLOSERS
-from gistlet.text.words import HAN, HIRAGANA, KATAKANA, UNSPACED
+from gistlet.text.words import HAN, HIRAGANA, KATAKANA, UNSPACED, word_set
 
 Span = tuple[int, int]
 
@@ -16,17 +16,11 @@ _END = re.compile(
 )
 _LAST_WORD = re.compile(r"[\w.]*$")
 _NEXT_WORD = re.compile(r"\w+")
-_NEVER_FINAL = frozenset(
-    """mr mrs ms dr prof st mt sen rep gov gen lt col sgt capt cpl det supt insp rev hon pres vs v e.g i.e cf fig figs eq
-    approx ca sr sra srta dra mme mlle z.b bzw vgl sog ggf u.a d.h bspw hl av doç sn им ул проф рис табл см т.е""".split()  # noqa: SIM905
-)
-_SELDOM_FINAL = frozenset(
-    """no nos nr vol pp p art sec inc ltd co corp jr etc al dept est jan feb mar apr jun jul aug sep sept oct nov dec chr
-    mio mrd jh usw г гг в вв тыс млн млрд руб др""".split()  # noqa: SIM905
-)
-_OPENERS = frozenset(
-    "The A An It He She They We I This That These Those But However In His Her There If Der Die Das Er Sie Es".split()
-)  # noqa: SIM905
+_NEVER_FINAL = word_set("""mr mrs ms dr prof st mt sen rep gov gen lt col sgt capt cpl det supt insp rev hon pres vs v e.g i.e cf fig figs eq
+    approx ca sr sra srta dra mme mlle z.b bzw vgl sog ggf u.a d.h bspw hl av doç sn им ул проф рис табл см т.е""")
+_SELDOM_FINAL = word_set("""no nos nr vol pp p art sec inc ltd co corp jr etc al dept est jan feb mar apr jun jul aug sep sept oct nov dec chr
+    mio mrd jh usw г гг в вв тыс млн млрд руб др""")
+_OPENERS = word_set("The A An It He She They We I This That These Those But However In His Her There If Der Die Das Er Sie Es")
 _DOTTED = re.compile(r"(?:\w{1,2}\.)+\w")
 _MOST_CHARACTERS = 700
 _SPOKEN_LENGTH = (70, 200)

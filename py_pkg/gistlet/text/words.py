@@ -21,6 +21,10 @@ _ENGLISH_ENDING = re.compile(r"(?<=...)(?:ies|ied|ings?|ed|es|ly|e|y|(?<![su])s)
 _STEM_LETTERS = {"en": 7, "de": 7}
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def count_words(text: str) -> int:
     """Two Chinese or Japanese characters count as a word, as do four of Thai and its neighbours."""
     unspaced = sum(-(-len(run[0]) // (4 if run[1] else 2)) for run in _UNSPACED_RUN.finditer(text))

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from gistlet.text.words import word_set
+
 
 @dataclass(frozen=True)
 class Grammar:
@@ -17,10 +19,6 @@ class Grammar:
     contrasts: frozenset[str]
 
 
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
 GRAMMARS = {
     language: Grammar(*map(word_set, classes))
     for language, classes in {
@@ -31,8 +29,10 @@ GRAMMARS = {
             """said says say told tells reported reports reveals revealed shows showed wrote writes added warned warns announced
             argued argues insisted insists admitted confirmed heard stated explained according understands estimates""",
             """first last only most least best worst all every any each few ever always same than between both either too enough
-            record if unless would must should second third top whenever never not no""",
-            "but although though however yet or",
+            record if unless would must should second third top whenever never not no ban bans banned barred prohibited forbidden
+            illegal against prevent prevented stop stopped avoid avoided lack lacks""",
+            """but although though however yet or whereas provided providing assuming depending excluding barring pending
+            instead rather""",
         ),
         "es": (
             "que quien quienes cuyo cuya donde",
@@ -90,7 +90,7 @@ FLOURISHES = word_set(
 """Adjectives that give the author's colour, not a fact."""
 PRIVATIVES = word_set(
     """deputy vice assistant acting shadow junior mock toy virtual imitation replica artificial simulated fictional imaginary
-    future would-be half quarter average median annual daily weekly monthly extra additional further other per cent percent
+    future would-be potential apparent theoretical hypothetical digital honorary half quarter average median annual daily weekly monthly extra additional further other per cent percent
     hundred thousand million billion trillion dozen little less fewer more over under up least non anti late retired"""
 )
 """Modifiers without which a phrase names something else."""

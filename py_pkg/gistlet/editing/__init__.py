@@ -1,0 +1,1 @@
+"""Changes to one sentence that keep it true: omissions, the model's checked edits, reported speech."""

@@ -1,0 +1,85 @@
+"""How a sentence begins and ends once it is taken out of its text."""
+
+import re
+
+from gistlet.editing.tokens import is_open
+from gistlet.text.blocks import is_ended
+from gistlet.text.lexicon import Lexicon
+from gistlet.text.words import UNSPACED, count_words, fold, split_words, word_set
+
+_DATELINE = re.compile(
+    r"^(?:[\w.,'-]+ ){0,4}\((?:CNN|AP|AFP|UPI|BBC|Reuters|dpa|EFE)\) ?(?:[-–—]+ )?"
+    r"|^[A-Z]{4,}[A-Z ,.]{0,20} [–—]{1,2} (?=[A-Z][a-z ])"
+)
+_ASIDE = re.compile(r" \((?![A-Z]+s?\))[^()]{1,120}\)(?=[ ,.])")
+_RESTRICTING = word_set("only or least up excluding but except per when")
+_ENDS_UNSPACED = re.compile(f"[{UNSPACED}」）]$")
+_NEEDS_NO_ANTECEDENT = re.compile(
+    r"This (?:paper|work|study|report|article|memo|document|guide|year|week)\b|It (?:is|was) \w+ (?:that|to)\b"
+    r"|There (?:is|are|was|were|has|have|will)\b|Il (?:y a|faut)\b|Es gibt\b"
+)
+_DESCRIBES_SOMEONE_NAMED_BEFORE = re.compile(
+    r"The (?:\w+-year-old|latter|former (?:is|was)|pair|couple|duo|trio|other|first is|second|third|fourth|same)\b"
+)
+_CUT_WITHOUT_A_COMMA = word_set("and but y pero e mas et mais und aber doch ma en maar и а но ve ama ancak fakat 但是 但")
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+
+
+def standalone(sentence: str, words: Lexicon) -> str:
+    """Drops what never harms grammar: a dateline, an opening connective, a plain aside in brackets."""
+    text = without_connective(_DATELINE.sub("", sentence) or sentence, words)
+    markers = words.negations | words.hedges | _RESTRICTING
+
+    def without_aside(aside: re.Match[str]) -> str:
+        is_plain = markers.isdisjoint(split_words(aside[0])) and not is_open(text[: aside.start()])
+        return "" if is_plain and words.language == "en" else aside[0]
+
+    return finished(capitalized(_ASIDE.sub(without_aside, text)))
+
+
+def finished(sentence: str) -> str:
+    """With the closing mark that a list item or a spoken line lacks."""
+    if is_ended(sentence) or not any(character.isalnum() for character in sentence):
+        return sentence
+    sentence = sentence.rstrip(",;:，、；： -–—")
+    return sentence + ("。" if _ENDS_UNSPACED.search(sentence) else ".")
+
+
+def capitalized(text: str) -> str:
+    """Leaves "iPhone" as it is."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def without_connective(text: str, words: Lexicon) -> str:
+    """Cuts an opening "But" or "However,", which would refer to a sentence that is not there."""
+    while connective := _opening(text, words.connectives):
+        rest = text[len(connective) :]
+        is_set_off = rest.startswith((",", "、", "，")) or (connective in _CUT_WITHOUT_A_COMMA and rest[:1] != "-")
+        if not is_set_off or count_words(rest) < 3:
+            break
+        text = capitalized(rest.lstrip(",、， "))
+    return text
+
+
+def points_back(text: str, words: Lexicon) -> bool:
+    """Whether it only makes sense after the sentence before it."""
+    text = without_connective(text, words)
+    if _NEEDS_NO_ANTECEDENT.match(text):
+        return False
+    return bool(_opening(text, words.pointers) or _DESCRIBES_SOMEONE_NAMED_BEFORE.match(text))
+
+
+def keeps_a_connective(text: str, words: Lexicon) -> bool:
+    """Whether it opens with one that cannot be cut."""
+    return bool(_opening(without_connective(text, words), words.connectives))
+
+
+def _opening(text: str, phrases: frozenset[str]) -> str:
+    """The longest of the phrases that the text starts with, or ""."""
+    folded = fold(text[:30])
+    if _UNSPACED.match(folded):
+        starts = [folded[:length] for length in range(4, 0, -1)]
+    else:
+        words = split_words(folded) if folded[:1].isalpha() else []
+        starts = [" ".join(words[:length]) for length in range(4, 0, -1)]
+    return next((start for start in starts if start in phrases and folded.startswith(start)), "")
