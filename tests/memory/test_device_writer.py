@@ -115,6 +115,12 @@ async def test_a_recap_is_reported_speech_but_code_stays_exact(create):
     ]
 
 
+async def test_a_short_answer_is_kept_with_its_question(create):
+    messages = [assistant("Welcome back. Do you want the premium plan?"), user("No.")]
+    text = (await (await create()).summarize_now(messages)).summary.text
+    assert text.split("\n")[-1] == "User: [asked: Do you want the premium plan?] No."
+
+
 async def test_a_sillytavern_summary_is_carried_on(create):
     memory = await create()
     messages = await memory.import_sillytavern(TAVERN) + long_chat()

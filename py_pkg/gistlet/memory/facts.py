@@ -4,9 +4,9 @@ import math
 import re
 from collections import Counter
 
+from gistlet.editing.openings import points_back
 from gistlet.memory.notes import Note
 from gistlet.memory.quotes import Quote
-from gistlet.summary.standing import points_back
 from gistlet.text.lexicon import Lexicon
 from gistlet.text.words import count_words, split_words
 
@@ -68,7 +68,7 @@ class Scale:
             (_ABOUT_SELF.search(text), 1.3),
             (_TIME.search(text), 1.15),
             (ABOUT_LISTENER.search(text), 0.8),
-            (text.endswith(("?", "？")), 0.4),
+            (quote.is_question, 0.4),
             (points_back(text, self._lexicon), 0.9),
             (not quote.is_speech, 0.4),
         )

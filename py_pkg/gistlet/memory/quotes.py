@@ -8,9 +8,11 @@ from gistlet.memory.chat import Chat, calls_of, read_call
 from gistlet.summary.standing import is_furniture
 from gistlet.text.cleaning import strip_invisible
 from gistlet.text.document import read_document
+from gistlet.text.words import count_words
 
 _LONGEST_CALL = 160
 _OPENING_SENTENCES = 3
+_SHORT_ANSWER_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class Quote:
         return f"{self.speaker}: {self.text}"
 
     @property
+    def is_question(self) -> bool:
+        return self.text.endswith(("?", "？"))
+
+    @property
     def is_speech(self) -> bool:
         return self.is_prose and self.role != "tool"
 
@@ -34,10 +40,19 @@ class Quote:
 async def read_quotes(chat: Chat, start: int, end: int) -> list[Quote]:
     quotes: list[Quote] = []
     for count, index in enumerate(chat.readable(start, end)):
-        quotes += _quotes(chat, index)
+        new = list(_quotes(chat, index))
+        if len(new) == 1 and quotes and _answers(new[0], quotes[-1]):
+            # "Lisbon." means nothing without its question, and the question misleads without it.
+            new = [replace(new[0], text=f"[asked: {quotes.pop().text}] {new[0].text}")]
+        quotes += new
         if count % 50 == 0:
             await asyncio.sleep(0)  # Lets an abort, or another call, through a long backlog.
     return quotes
+
+
+def _answers(reply: Quote, before: Quote) -> bool:
+    is_exchange = before.is_question and not reply.is_question and reply.speaker != before.speaker
+    return is_exchange and reply.is_speech and count_words(reply.text) <= _SHORT_ANSWER_WORDS
 
 
 def _quotes(chat: Chat, index: int) -> Iterator[Quote]:
@@ -51,7 +66,11 @@ def _quotes(chat: Chat, index: int) -> Iterator[Quote]:
         # The original, since cleaning would take the underscores out of an identifier.
         exact = _one_line(text[sentence.start : sentence.end])
         labelled = f"{sentence.speaker}: {exact}" if sentence.speaker else exact
-        yield Quote(speaker, labelled, role, position < opening, is_prose=sentence.kind != "other")
+        is_title = exact.endswith(":") or text.endswith("# ", 0, sentence.start)
+        marked = f"• {labelled}" if sentence.kind == "item" else labelled
+        yield Quote(
+            speaker, marked, role, position < opening, is_prose=sentence.kind != "other" and not is_title
+        )
     for name, arguments in map(read_call, calls_of(chat.messages[index])):
         shown = arguments if len(arguments) <= _LONGEST_CALL else arguments[:_LONGEST_CALL] + "…"
         yield Quote(

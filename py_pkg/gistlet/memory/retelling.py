@@ -3,15 +3,15 @@
 import re
 from collections.abc import Awaitable, Callable, Mapping
 
+from gistlet.editing.speech import report
 from gistlet.memory.facts import ABOUT_LISTENER, Scale
 from gistlet.memory.quotes import Quote, transcript
-from gistlet.summary.speech import report
 from gistlet.text.document import Document, Sentence, read_document
 from gistlet.text.lexicon import Lexicon
 
 _SHARE_READ = 0.1
 _LEAST_READ = 6
-_CODE_OR_ASIDE = re.compile(r"[`\[\]{}=<>]")
+_CODE_OR_ASIDE = re.compile(r"[`\[\]{}=<>•]")
 
 
 class Retelling:
