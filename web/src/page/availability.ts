@@ -64,11 +64,8 @@ export async function findOffer(requested: CoreOptions): Promise<Offer> {
   const gap = findLanguageGap(options, outputs);
   if (gap) return refuse(gap);
 
-  const { outputLanguage, expectedInputLanguages, preference, type } = options;
-  const translates =
-    outputLanguage && expectedInputLanguages?.some((language) => language !== outputLanguage);
   const selects =
-    preference === selectionOnly.preference && selectionOnly.types.includes(type) && !translates;
+    options.preference === selectionOnly.preference && selectionOnly.types.includes(options.type);
   const server = selects ? "tokenizer" : "writer";
   return { availability: await assetState(server), server, options };
 }

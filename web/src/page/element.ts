@@ -121,5 +121,6 @@ export function defineSummaryElement(): void {
       }
     }
   }
-  customElements.define("gistlet-summary", SummaryElement);
+  // An extension's content script has no registry.
+  customElements?.define("gistlet-summary", SummaryElement);
 }

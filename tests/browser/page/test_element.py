@@ -1,0 +1,133 @@
+"""`<gistlet-summary>`, on a page with the strict content security policy."""
+
+import html
+import re
+
+import pytest
+from page_script import ARTICLE, BOOK, run
+from playwright.sync_api import expect
+from web_host import STRICT_POLICY, WebHost
+
+PATIENCE = 90_000
+HEAD = """<!doctype html><meta charset="utf-8"><link rel="icon" href="/blank">
+<link rel="stylesheet" href="site.css"><script src="gistlet.js"></script>"""
+
+
+def article(text, inside=""):
+    paragraphs = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in text.split("\n\n"))
+    return f'<article id="story">{inside}{paragraphs}</article>'
+
+
+@pytest.fixture(scope="module")
+def strict_host(tiny_bundle):
+    with WebHost(tiny_bundle, headers=STRICT_POLICY) as host:
+        host.pages["/element"] = HEAD
+        host.pages["/site.css"] = "gistlet-summary::part(button) { color: rgb(1, 2, 3) }"
+        yield host
+
+
+@pytest.fixture(scope="module")
+def shared_page(browser, strict_host):
+    with browser.new_context() as context:
+        yield strict_host.open(context.new_page(), "/element")
+
+
+@pytest.fixture
+def show(shared_page):
+    def show_markup(markup):
+        run(shared_page, "document.body.innerHTML = markup", markup=markup)
+        return shared_page
+
+    return show_markup
+
+
+def summarize(page):
+    page.get_by_role("button").click()
+    expect(page.get_by_role("status")).to_have_text("Summary ready.", timeout=PATIENCE)
+    return page.locator("[part=summary]")
+
+
+def test_a_first_visit_by_keyboard_shows_size_progress_and_summary(show, shared_page):
+    complaints = []
+    shared_page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
+    run(shared_page, "await Gistlet.clearCache()")
+    page = show(
+        '<gistlet-summary for="story" type="tldr" length="medium"></gistlet-summary>' * 2 + article(ARTICLE)
+    )
+    first, second = page.locator("gistlet-summary").all()
+    size = run(page, "return Math.ceil((await Gistlet.diagnostics()).missingBytes / 1e6)")
+    expect(first.get_by_role("button")).to_have_accessible_name(f"Summarize ({size} MB download)")
+    expect(first.get_by_role("button")).to_have_css("color", "rgb(1, 2, 3)")
+    expect(first).to_have_css("display", "block")
+    assert run(page, "return (await Gistlet.diagnostics()).loaded") == []
+
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(first.get_by_role("progressbar")).to_have_accessible_name(re.compile("Downloading|Summarizing"))
+    expect(first.get_by_role("status")).to_have_text("Summary ready.", timeout=PATIENCE)
+    script = """
+      const summarizer = await Summarizer.create({type: "tldr", length: "medium", format: "plain-text"});
+      return summarizer.summarize(text);"""
+    expect(first.locator("[part=summary]")).to_have_text(run(page, script))
+    expect(first.get_by_role("progressbar")).to_be_hidden()
+    expect(first.get_by_role("button")).to_be_focused()
+    expect(second.get_by_role("button")).to_have_accessible_name("Summarize")
+    assert complaints == []
+
+
+def test_key_points_of_a_text_over_the_quota_are_a_list(show):
+    summary = summarize(
+        show('<gistlet-summary for="story" preference="speed"></gistlet-summary>' + article(BOOK))
+    )
+    points = summary.get_by_role("listitem").all_text_contents()
+    assert 2 <= len(points) <= 3
+    assert all(point[0].isalnum() for point in points)
+
+
+def test_markup_in_the_text_stays_text(show):
+    text = "Write &lt;b&gt; or <img src=x onerror=alert(1)> to break the page."
+    page = show(
+        f'<textarea id="t">{html.escape(text)}</textarea>'
+        '<gistlet-summary for="t" type="tldr"></gistlet-summary>'
+    )
+    summary = summarize(page)
+    expect(summary).to_contain_text("break the page")
+    assert summary.locator("p *").count() == 0
+
+
+def test_it_reads_only_what_a_visitor_sees_and_not_itself(show):
+    inside = '<gistlet-summary for="story" length="long"></gistlet-summary>'
+    inside += "<p hidden>The secret password is swordfish.</p>"
+    page = show(article("The town will buy an electric ferry next spring.", inside))
+    for _ in range(2):
+        expect(summarize(page)).to_have_text("The town will buy an electric ferry next spring.")
+
+
+def test_the_button_stops_the_work_and_takes_its_labels_from_attributes(show):
+    page = show(
+        '<gistlet-summary for="story" label="Resumir" stop-label="Parar"></gistlet-summary>'
+        + article(ARTICLE)
+    )
+    expect(page.get_by_role("button")).to_contain_text("Resumir")
+    press_twice = (
+        "(button) => { button.click(); const label = button.textContent; button.click(); return label; }"
+    )
+    assert page.get_by_role("button").evaluate(press_twice) == "Parar"
+    expect(page.get_by_role("status")).to_have_text("Stopped.")
+    expect(summarize(page)).not_to_be_empty()
+
+
+@pytest.mark.parametrize(
+    ("attributes", "cause"),
+    [
+        ('for="nowhere"', 'id "nowhere"'),
+        ('for="empty"', "no text"),
+        ('for="story" type="tl;dr"', "type must be one of"),
+        ('for="story" output-language="zu"', '"zu"'),
+    ],
+)
+def test_a_mistake_is_named(show, attributes, cause):
+    page = show(f'<gistlet-summary {attributes}></gistlet-summary><p id="empty"> </p>{article(ARTICLE)}')
+    page.get_by_role("button").click()
+    expect(page.get_by_role("status")).to_contain_text(cause)
+    expect(page.get_by_role("progressbar")).to_be_hidden()
