@@ -4,7 +4,7 @@ import { showGauge, showMessages, showPrompt } from "./chat-view";
 import { Activity, byId, count, formValues, megabytes } from "./dom";
 import { acceptFiles, fetchSample, readTextFile, saveFile } from "./files";
 
-const SAMPLE_PACE_MS = 350;
+const SAMPLE_PACE_MS = matchMedia("(prefers-reduced-motion)").matches ? 0 : 350;
 
 type Step = (memory: ConversationMemory, signal: AbortSignal) => Promise<unknown>;
 

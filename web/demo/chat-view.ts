@@ -1,6 +1,6 @@
 /** Draws the chat, the gauge and the prompt. */
 import type { ChatMessage, MemoryGauge } from "../types/index";
-import { byId, count, make } from "./dom";
+import { byId, count, fillGauge, make } from "./dom";
 
 const log = byId("chat-log");
 
@@ -46,10 +46,9 @@ export function showMessages(
 type Reading = Pick<MemoryGauge, "used" | "window" | "summary" | "pending" | "transcript">;
 
 export function showGauge({ used, window, summary, pending, transcript }: Reading, trigger: number): void {
-  const shares = { summary: summary / window, pending: pending / window, trigger };
-  for (const [part, share] of Object.entries(shares)) {
-    byId(`gauge-${part}`).style.setProperty("--share", `${share}`);
-  }
+  fillGauge("summary", summary / window);
+  fillGauge("pending", pending / window);
+  fillGauge("trigger", trigger);
   byId("gauge-text").textContent = `${used.toLocaleString("en")} of ${count(window, "token")}`;
   byId("legend-summary").textContent = `Memory ${summary.toLocaleString("en")}`;
   byId("legend-pending").textContent = `Messages since ${pending.toLocaleString("en")}`;

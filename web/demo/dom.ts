@@ -27,6 +27,10 @@ export function megabytes(bytes: number): string {
   return `${Math.ceil(bytes / 1e6)} MB`;
 }
 
+export function fillGauge(part: string, share: number): void {
+  byId(`gauge-${part}`).style.setProperty("--share", `${share}`);
+}
+
 /** A card's status line, progress bar and error message. */
 export class Activity {
   readonly #status: HTMLElement;

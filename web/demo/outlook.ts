@@ -1,18 +1,17 @@
 /** What is known before a click: the download it would need, the device, and the share of the quota. */
-import { byId, count, megabytes } from "./dom";
+import { byId, count, fillGauge, megabytes } from "./dom";
 import { readForm } from "./options-form";
 import { source } from "./source-view";
 
 const TYPING_PAUSE_MS = 250;
 
-const meter = byId<HTMLMeterElement>("usage");
 const usageText = byId("usage-text");
 const offer = byId("offer");
 
 let latest = new AbortController();
 
 export function showUsage(usage: number, quota: number): void {
-  meter.value = usage / quota;
+  fillGauge("usage", usage / quota);
   const share = `${Math.round(usage).toLocaleString("en")} of ${count(quota, "token")}`;
   usageText.textContent = usage > quota ? `${share}: over the quota, so it is summarized in parts` : share;
 }
@@ -32,7 +31,7 @@ async function look(signal: AbortSignal): Promise<void> {
     found.servedBy === "native" ? "The browser's own summarizer" : `${found.model} on ${device}`;
 
   if (!ready || !source.value) {
-    meter.value = 0;
+    fillGauge("usage", 0);
     usageText.textContent = count(source.value.length, "character");
     if (source.value) usageText.append("; tokens are counted after the download");
     return;

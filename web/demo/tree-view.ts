@@ -22,6 +22,7 @@ function addLevel(total: number) {
     return cell;
   });
   byId("tree").prepend(make("section", "level", title, list));
+  card.scrollIntoView({ block: "nearest" });
   return { title, cells };
 }
 
