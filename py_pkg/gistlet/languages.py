@@ -1,7 +1,6 @@
 """Which languages can be summarized, and in which language the summary can be."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 from gistlet.errors import NotSupportedError
@@ -15,7 +14,7 @@ _WORDS_TO_BE_SURE = 8
 _NO_TRANSLATION = "Gistlet does not translate, because its model changes facts when it does."
 
 
-def support_table(writer_languages: Sequence[str]) -> dict[str, Any]:
+def support_table() -> dict[str, Any]:
     """The rules below as data, for a page to consult without starting Python."""
     return {
         "outputs": {language: [language] for language in LANGUAGES},

@@ -13,7 +13,9 @@ from gistlet.runtime import Runtime, open_runtime
 from gistlet.summary.composition import compose
 from gistlet.summary.decoding import decoder_for
 from gistlet.summary.rendering import render
-from gistlet.summary.selection import Weights
+from gistlet.summary.selection import LONG_TEXT_SENTENCES, Scope
+from gistlet.summary.weights import Weights, weigh
+from gistlet.summary.writer import Writer
 from gistlet.text.cleaning import is_blank
 from gistlet.text.document import Document, read_document
 
@@ -85,14 +87,17 @@ class Summarizer:
         await self._check_quota(text, context)
         document = read_document(text)
         check_text_language(document, self.options)
-        async for piece in render(self.compose(document, context), self.options):
+        scope = Scope.LONG_TEXT if len(document.body) > LONG_TEXT_SENTENCES else Scope.ARTICLE
+        weights = weigh(document, f"{self.options.shared_context}\n{context}")
+        async for piece in render(self.compose(document, weights, scope), self.options):
             yield piece
 
-    def compose(self, document: Document, context: str, weights: Weights | None = None) -> AsyncIterator[str]:
-        """The summary's bare sentences. With `weights`, the document is part of a longer text that they describe."""
+    def compose(self, document: Document, weights: Weights, scope: Scope) -> AsyncIterator[str]:
+        """The summary's bare sentences. The weights may be those of a longer text that the document stands for."""
         is_written = not self.options.is_selection_only and document.language in self.runtime.writer_languages
-        decoder = decoder_for(self.runtime) if is_written else None
-        return compose(document, self.options, f"{self.options.shared_context}\n{context}", decoder, weights)
+        return compose(
+            Writer(document, weights, decoder_for(self.runtime) if is_written else None, scope), self.options
+        )
 
     async def _ready(self) -> Self:
         if not self.options.is_selection_only:

@@ -28,7 +28,7 @@ GRAMMARS = {
             "in on at during near with by for from inside outside across through throughout via using under to",
             """said says say told tells reported reports reveals revealed shows showed wrote writes added warned warns announced
             argued argues insisted insists admitted confirmed heard stated explained according understands estimates""",
-            """first last only most least best worst all every any each few ever always same than between both either too enough
+            """first last only most least best worst all every any each few ever always same between both either too enough
             record if unless would must should second third top whenever never not no ban bans banned barred prohibited forbidden
             illegal against prevent prevented stop stopped avoid avoided lack lacks""",
             """but although though however yet or whereas provided providing assuming depending excluding barring pending

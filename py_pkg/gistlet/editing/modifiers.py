@@ -19,9 +19,13 @@ _TIME = re.compile(
     r"(?:(?:on|earlier|later) )*(?:(?:this|last) (?:week|weekend|month|morning|night)"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day(?: (?:morning|afternoon|evening|night))?)"
 )
-_PADDING = re.compile(r"an? (?:number|series|range|variety|great deal) of|the (?:offence|offense|city|town|village) of")
+_PADDING = re.compile(
+    r"an? (?:number|series|range|variety|great deal) of|the (?:offence|offense|city|town|village) of"
+)
 _PADDING_BEFORE_A_GERUND = re.compile(r"the (?:problem|task|issue|process) of")
-_ADJECTIVE = re.compile(r"\w{3,}(?:al|ous|ive|ful|ic|ing|ed|ern|ent|ant|able|ish|y)|\w+-\w+|new|old|young|big|small|large|long|deep|top")
+_ADJECTIVE = re.compile(
+    r"\w{3,}(?:al|ous|ive|ful|ic|ing|ed|ern|ent|ant|able|ish|y)|\w+-\w+|new|old|young|big|small|large|long|deep|top"
+)
 _NEEDS_WHAT_FOLLOWS = word_set("of since until than later earlier late early next and or that , .") | {""}
 _MOST_MODIFIERS = 4
 
@@ -36,15 +40,25 @@ def is_empty(tokens: Tokens, start: int, end: int) -> bool:
     if _PADDING_BEFORE_A_GERUND.fullmatch(gone):
         return following.endswith("ing")
     if gone in FLOURISHES:
-        is_attributive = before in (("a",) if gone == "novel" else DETERMINERS) or before.endswith("'s")
-        is_before_noun = tokens.is_content(end) and not is_verb(following) and not tokens.is_limited(end, end + 1)
+        is_attributive = before in (
+            ("a",) if gone == "novel" else DETERMINERS - {"another"}
+        ) or before.endswith("'s")
+        is_before_noun = (
+            tokens.is_content(end) and not is_verb(following) and not tokens.is_limited(end, end + 1)
+        )
         return is_attributive and is_before_noun and not tokens.is_name(start)
     if before in _NEEDS_WHAT_FOLLOWS or before in tokens.grammar.prepositions:
         return False
     if gone in FILLERS:
-        return not tokens.is_name(start) and before not in DETERMINERS - {"a", "an"} and following not in ("and", "a")
+        return (
+            not tokens.is_name(start)
+            and before not in DETERMINERS - {"a", "an"}
+            and following not in ("and", "a")
+        )
     after = end + (following == ",")
-    is_part_of_a_date = tokens.is_name(after) or tokens.word(after)[:1].isdigit() or following in ("and", "or", "of")
+    is_part_of_a_date = (
+        tokens.is_name(after) or tokens.word(after)[:1].isdigit() or following in ("and", "or", "of")
+    )
     is_dated_figure = any(word[0].isdigit() for word in tokens.words[:start]) and not gone.endswith("day")
     is_circumstance = tokens.is_past(start) and before not in AUXILIARIES | DETERMINERS
     return bool(_TIME.fullmatch(gone)) and is_circumstance and not is_part_of_a_date and not is_dated_figure
@@ -64,10 +78,19 @@ def is_modifier(tokens: Tokens, start: int, end: int) -> bool:
     """Adjectives before a noun that stays, or a title before a name."""
     gone, before = tokens.words[start:end], tokens.word(start - 1)
     described = [word for word in gone[gone[0] in DETERMINERS :] if word != ","]
-    is_plain = all(tokens.lexicon.is_content(word) and word[0].isalpha() for word in described) and gone[0] != ","
-    if not (0 < len(described) <= _MOST_MODIFIERS and is_plain and tokens.is_content(end) and tokens.word(end)[0].isalpha()):
+    is_plain = (
+        all(tokens.lexicon.is_content(word) and word[0].isalpha() for word in described) and gone[0] != ","
+    )
+    if not (
+        0 < len(described) <= _MOST_MODIFIERS
+        and is_plain
+        and tokens.is_content(end)
+        and tokens.word(end)[0].isalpha()
+    ):
         return False
-    changes_meaning = not PRIVATIVES.isdisjoint(gone) or any(word.startswith(("ex-", "non-", "anti-")) for word in gone)
+    changes_meaning = not PRIVATIVES.isdisjoint(gone) or any(
+        word.startswith(("ex-", "non-", "anti-")) for word in gone
+    )
     if changes_meaning or tokens.is_limited(0, end) or not tokens.grammar.prepositions.isdisjoint(gone):
         return False
     are_adjectives = all(map(_ADJECTIVE.fullmatch, described))
@@ -81,4 +104,10 @@ def is_modifier(tokens: Tokens, start: int, end: int) -> bool:
     opens_phrase = not tokens.is_content(start - 1) or len(gone) == 1
     is_title = not tokens.is_name(end - 1) and not gone[-1].endswith("s") and "," not in gone
     is_part_of_a_clause = tokens.has_verb(start, end) and gone[0] not in FLOURISHES
-    return opens_phrase and is_title and not is_part_of_a_clause and not tokens.word(end).endswith("'s") and before not in ARTICLES
+    return (
+        opens_phrase
+        and is_title
+        and not is_part_of_a_clause
+        and not tokens.word(end).endswith("'s")
+        and before not in ARTICLES
+    )

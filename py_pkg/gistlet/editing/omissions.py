@@ -7,7 +7,6 @@ from gistlet.editing.grammar import is_verb
 from gistlet.editing.tokens import DASHES, PAUSES, Tokens
 
 _CLAUSE_OPENERS = ("after", "despite", "amid", "following", "because")
-_PLACE_OR_TIME_OPENERS = ("in", "on", "at", "during", "near", "inside", "across", "by")
 _ENGLISH_KINDS = (
     modifiers.is_empty,
     modifiers.is_optional_grammar,
@@ -23,28 +22,36 @@ def may_omit(tokens: Tokens, start: int, end: int) -> bool:
         return False
     if clauses.is_inset(tokens, start, end) or clauses.is_ending(tokens, start, end):
         return True
-    return tokens.is_english and not tokens.qualifies(start, end) and any(is_kind(tokens, start, end) for is_kind in _ENGLISH_KINDS)
+    return (
+        tokens.is_english
+        and not tokens.qualifies(start, end)
+        and any(is_kind(tokens, start, end) for is_kind in _ENGLISH_KINDS)
+    )
 
 
-def evident_omissions(tokens: Tokens, *, is_headline: bool = False) -> Iterator[tuple[int, int]]:
+def evident_omissions(tokens: Tokens) -> Iterator[tuple[int, int]]:
     """Those whose bounds are plain to see, so that no model need vouch for the grammar."""
     for start in range(tokens.claim_end):
-        yield from ((start, end) for end in _evident_ends(tokens, start, is_headline) if may_omit(tokens, start, end))
+        yield from ((start, end) for end in _evident_ends(tokens, start) if may_omit(tokens, start, end))
 
 
-def _evident_ends(tokens: Tokens, start: int, is_headline: bool) -> Iterator[int]:
+def _evident_ends(tokens: Tokens, start: int) -> Iterator[int]:
     word, last = tokens.word(start), tokens.claim_end
     if tokens.is_english:
-        yield from [end for end in range(start + 1, min(last, start + 4) + 1) if modifiers.is_empty(tokens, start, end)][-1:]
+        yield from [
+            end
+            for end in range(start + 1, min(last, start + 4) + 1)
+            if modifiers.is_empty(tokens, start, end)
+        ][-1:]
     closers = [at + 1 for at in range(start + 1, last) if tokens.words[at] == (word if start else ",")]
     if start == 0:
         yield from closers[:1]
     elif word in PAUSES and (resumed := [end for end in closers[:2] if _resumes(tokens, start, end)]):
         yield resumed[0]
-    elif word in PAUSES or _opens_a_clause(tokens, start) or (is_headline and _opens_a_place_or_time(tokens, start)):
+    elif word in PAUSES or _opens_a_clause(tokens, start):
         if tokens.has_verb(1, start) or not (closers or tokens.is_english):
             yield last
-    elif is_headline and word == "who":
+    elif word == "who":
         yield from [end for end in range(start + 2, last) if tokens.words[end] in ("has", "was")][:1]
 
 
@@ -53,16 +60,19 @@ def _opens_a_clause(tokens: Tokens, start: int) -> bool:
     return word in _CLAUSE_OPENERS or (word == "as" and tokens.word(start + 1) in ("he", "she", "they"))
 
 
-def _opens_a_place_or_time(tokens: Tokens, start: int) -> bool:
-    is_named = any(map(tokens.is_name, range(start + 1, start + 4)))
-    follows_a_verb = is_verb(tokens.word(start - 1))
-    return tokens.word(start) in _PLACE_OR_TIME_OPENERS and is_named and follows_a_verb == (tokens.word(start) == "by")
-
-
 def _resumes(tokens: Tokens, start: int, position: int) -> bool:
     """Whether the main clause plainly goes on here, after an aside that began at `start`."""
     following = tokens.word(position)
-    follows_subject = tokens.word(start + 1) in tokens.grammar.relatives and start < 7 and not tokens.has_verb(0, start)
-    is_list_item = tokens.is_name(position) or not {",", "and"}.isdisjoint(tokens.words[position : position + 3])
+    follows_subject = (
+        tokens.word(start + 1) in tokens.grammar.relatives and start < 7 and not tokens.has_verb(0, start)
+    )
+    is_list_item = tokens.is_name(position) or not {",", "and"}.isdisjoint(
+        tokens.words[position : position + 3]
+    )
     is_present_verb = follows_subject and tokens.is_content(position) and not is_list_item
-    return tokens.word(start) in DASHES or is_verb(following) or following in tokens.grammar.reporting or is_present_verb
+    return (
+        tokens.word(start) in DASHES
+        or is_verb(following)
+        or following in tokens.grammar.reporting
+        or is_present_verb
+    )

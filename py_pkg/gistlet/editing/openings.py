@@ -9,9 +9,10 @@ from gistlet.text.words import UNSPACED, count_words, fold, split_words, word_se
 
 _DATELINE = re.compile(
     r"^(?:[\w.,'-]+ ){0,4}\((?:CNN|AP|AFP|UPI|BBC|Reuters|dpa|EFE)\) ?(?:[-–—]+ )?"
-    r"|^[A-Z]{4,}[A-Z ,.]{0,20} [–—]{1,2} (?=[A-Z][a-z ])"
+    r"|^[A-Z]{4,}[A-Z ,.]{0,20} (?:[–—]|--) (?=[A-Z][a-z ])"
 )
 _ASIDE = re.compile(r" \((?![A-Z]+s?\))[^()]{1,120}\)(?=[ ,.])")
+_QUOTE_PAIRS = {'"': '"', "'": "'", "“": "”", "‘": "’", "«": "»", "「": "」"}
 _RESTRICTING = word_set("only or least up excluding but except per when")
 _ENDS_UNSPACED = re.compile(f"[{UNSPACED}」）]$")
 _NEEDS_NO_ANTECEDENT = re.compile(
@@ -21,7 +22,9 @@ _NEEDS_NO_ANTECEDENT = re.compile(
 _DESCRIBES_SOMEONE_NAMED_BEFORE = re.compile(
     r"The (?:\w+-year-old|latter|former (?:is|was)|pair|couple|duo|trio|other|first is|second|third|fourth|same)\b"
 )
-_CUT_WITHOUT_A_COMMA = word_set("and but y pero e mas et mais und aber doch ma en maar и а но ve ama ancak fakat 但是 但")
+_CUT_WITHOUT_A_COMMA = word_set(
+    "and but y pero e mas et mais und aber doch ma en maar и а но ve ama ancak fakat 但是 但"
+)
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -32,9 +35,27 @@ def standalone(sentence: str, words: Lexicon) -> str:
 
     def without_aside(aside: re.Match[str]) -> str:
         is_plain = markers.isdisjoint(split_words(aside[0])) and not is_open(text[: aside.start()])
-        return "" if is_plain and words.language == "en" else aside[0]
+        spells_out_an_acronym = text[: aside.start()][-2:].isupper()
+        return "" if is_plain and not spells_out_an_acronym and words.language == "en" else aside[0]
 
     return finished(capitalized(_ASIDE.sub(without_aside, text)))
+
+
+def requoted(sentence: str, begins_in_quote: bool) -> str:
+    """Completes the marks of a quotation that began or ends in another sentence, so that it stays one."""
+    if begins_in_quote and sentence[0] not in _QUOTE_PAIRS:
+        closers = {closer: opener for opener, closer in _QUOTE_PAIRS.items()}
+        sentence = (
+            next(
+                (closers[mark] for mark in sentence if mark in closers and mark not in "'’"),
+                closers.get(sentence[-1], "“"),
+            )
+            + sentence
+        )
+    for opener, closer in _QUOTE_PAIRS.items():
+        if opener in sentence and is_open(sentence) and not is_open(sentence + closer):
+            return sentence + closer
+    return sentence
 
 
 def finished(sentence: str) -> str:
@@ -54,7 +75,9 @@ def without_connective(text: str, words: Lexicon) -> str:
     """Cuts an opening "But" or "However,", which would refer to a sentence that is not there."""
     while connective := _opening(text, words.connectives):
         rest = text[len(connective) :]
-        is_set_off = rest.startswith((",", "、", "，")) or (connective in _CUT_WITHOUT_A_COMMA and rest[:1] != "-")
+        is_set_off = rest.startswith((",", "、", "，")) or (
+            connective in _CUT_WITHOUT_A_COMMA and rest[:1] != "-"
+        )
         if not is_set_off or count_words(rest) < 3:
             break
         text = capitalized(rest.lstrip(",、， "))

@@ -18,7 +18,9 @@ _NEVER_INFLECTED = word_set(
     taught let hurt quit sat stood swam sang rode drank hung threw stuck learnt shot been done seen
     and or to the a guys i in for too"""
 )
-_ADVERBS = FILLERS | word_set("just still never always often only even sometimes almost ever all both sure once first kinda")
+_ADVERBS = FILLERS | word_set(
+    "just still never always often only even sometimes almost ever all both sure once first kinda"
+)
 _VERBS_IN_LY = word_set("apply reply rely fly supply")
 _BEFORE_A_SUBJECT = word_set(
     """and but so if when because that what how why where who whether think thought know hope guess believe sure suppose
@@ -43,7 +45,9 @@ class Persons:
             name = self.listener if is_listener else self.speaker
             by_name = is_listener or has_others or not is_speaker_named
             if word in ("i", "you"):
-                is_half_of_a_pair = 1 < index <= 3 and words[index - 1] == "and" and not any(map(is_verb, words[:index]))
+                is_half_of_a_pair = (
+                    1 < index <= 3 and words[index - 1] == "and" and not any(map(is_verb, words[:index]))
+                )
                 changed[index] = name if by_name or is_half_of_a_pair else "they"
                 if not is_half_of_a_pair and _is_subject(words, index):
                     changed |= _agreement(words, index + 1, is_singular=by_name)
@@ -68,12 +72,21 @@ def _is_subject(words: list[str], index: int) -> bool:
 
 def _agreement(words: list[str], index: int, *, is_singular: bool) -> dict[int, str]:
     """The new form of the verb at `index`, or after the adverbs there."""
-    while index < len(words) - 1 and (words[index] in _ADVERBS or (words[index].endswith("ly") and words[index] not in _VERBS_IN_LY)):
+    while index < len(words) - 1 and (
+        words[index] in _ADVERBS or (words[index].endswith("ly") and words[index] not in _VERBS_IN_LY)
+    ):
         index += 1
     verb = "".join(words[index : index + 1])
     if irregular := (_SINGULAR_VERBS if is_singular else _PLURAL_VERBS).get(verb):
         return {index: irregular}
-    if not is_singular or not verb.isalpha() or verb in _NEVER_INFLECTED or is_verb(verb) or verb[1:].endswith("ing") and len(verb) > 5:
+    if (
+        not is_singular
+        or not verb.isalpha()
+        or verb in _NEVER_INFLECTED
+        or is_verb(verb)
+        or verb[1:].endswith("ing")
+        and len(verb) > 5
+    ):
         return {}
     ending = "es" if verb.endswith(("s", "sh", "ch", "x", "o")) else "s"
     return {index: re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ending}

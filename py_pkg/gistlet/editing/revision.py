@@ -10,18 +10,23 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from gistlet.editing.clauses import FEWEST_WORDS
-from gistlet.editing.grammar import ARTICLES, GRAMMARS, is_participle
+from gistlet.editing.grammar import ARTICLES, GRAMMARS
 from gistlet.editing.omissions import evident_omissions, may_omit
 from gistlet.editing.openings import capitalized
 from gistlet.editing.tokens import TOKEN, Tokens
 from gistlet.text.lexicon import Lexicon
-from gistlet.text.words import count_words, fold, stem
+from gistlet.text.words import count_words, fold
 
 Worth = Callable[[str], float]
 
-_SAME_MEANING = {"has been": "was", "have been": "were", "in order to": "to", "whether": "if", "prior to": "before"}
-_HEADLINE_DROPS = ARTICLES | {"is", "are", "was", "were", "has", "have", "been"}
-_LEAST_WORTH_KEPT = 0.7
+_SAME_MEANING = {
+    "has been": "was",
+    "have been": "were",
+    "in order to": "to",
+    "whether": "if",
+    "prior to": "before",
+}
+_LEAST_WORTH_KEPT = 0.6
 _VOWEL_SOUND = re.compile(r"(?!eu|one|uni|us[eu])[aeiou]|hour|hon", re.IGNORECASE)
 
 
@@ -32,7 +37,7 @@ class _Edit:
     written: tuple[str, ...] = ()
 
 
-def revise(sentence: str, draft: str, words: Lexicon, worth: Worth = lambda _: 0, *, is_headline: bool = False) -> str:
+def revise(sentence: str, draft: str, words: Lexicon, worth: Worth) -> str:
     """The sentence with those of the draft's edits that keep it true, and keep most of its worth."""
     source = Tokens(sentence, words)
     written = [fold(token) for token in TOKEN.findall(draft.rstrip(".!"))]
@@ -43,21 +48,20 @@ def revise(sentence: str, draft: str, words: Lexicon, worth: Worth = lambda _: 0
     for edit in edits:
         # Words that turn up elsewhere were moved, not dropped, and the sentence may need them.
         is_moved = not added.isdisjoint(words.terms(source.phrase(edit.start, edit.end)))
-        is_headline_form = is_headline and _is_headline_form(source, edit)
-        for safe in [edit] if is_headline_form else [] if is_moved else _safe_forms(source, edit):
+        for safe in [] if is_moved else _safe_forms(source, edit):
             is_apart = all(safe.start >= other.end or safe.end <= other.start for other in kept)
             if is_apart and worth(_apply(source, [*kept, safe])) >= _LEAST_WORTH_KEPT * worth(sentence):
                 kept.append(safe)
     revised = _apply(source, kept)
-    return revised if count_words(revised) >= FEWEST_WORDS - is_headline else sentence
+    return revised if count_words(revised) >= FEWEST_WORDS else sentence
 
 
-def shorter_forms(sentence: str, words: Lexicon, *, is_headline: bool = False) -> list[str]:
+def shorter_forms(sentence: str, words: Lexicon) -> list[str]:
     """The sentence with one evident omission made, for each such omission."""
     if words.language not in GRAMMARS:
         return []
     source = Tokens(sentence, words)
-    forms = (_apply(source, [_Edit(*span)]) for span in evident_omissions(source, is_headline=is_headline))
+    forms = (_apply(source, [_Edit(*span)]) for span in evident_omissions(source))
     return [form for form in forms if FEWEST_WORDS <= count_words(form) < count_words(sentence)]
 
 
@@ -77,7 +81,9 @@ def _safe_forms(source: Tokens, edit: _Edit) -> Iterator[_Edit]:
     """The edit, if it is safe, and then its safe parts."""
     start, end = edit.start, edit.end
     for width in (1, 2, 3):
-        if end - width >= start and _SAME_MEANING.get(source.phrase(end - width, end)) == " ".join(edit.written):
+        if end - width >= start and _SAME_MEANING.get(source.phrase(end - width, end)) == " ".join(
+            edit.written
+        ):
             yield _Edit(end - width, end, edit.written)
             end, edit = end - width, _Edit(start, end - width)
     if {*ARTICLES, ","}.issuperset(edit.written):
@@ -89,18 +95,6 @@ def _safe_forms(source: Tokens, edit: _Edit) -> Iterator[_Edit]:
         spans += [(start, end - 1)] * (source.word(end - 1) in ("has", "have"))
         yield from (_Edit(*span) for span in spans if may_omit(source, *span))
     yield from (_Edit(*span) for span in evident_omissions(source) if start <= span[0] and span[1] <= end)
-
-
-def _is_headline_form(source: Tokens, edit: _Edit) -> bool:
-    """Headlines also do without auxiliaries, and put the past in the present."""
-    gone, following = source.words[edit.start : edit.end], source.word(edit.end)
-    if not edit.written:
-        is_passive = is_participle(following) or following.endswith(("own", "awn", "hurt", "shot"))
-        return _HEADLINE_DROPS.issuperset(gone) and is_passive
-    verb = " ".join(gone[1:] if gone[:1] in (["has"], ["have"]) else gone)
-    is_active = source.word(edit.start - 1) not in _HEADLINE_DROPS and following != "by"
-    is_present = len(edit.written) == 1 and edit.written[0].endswith("s")
-    return is_participle(verb) and is_active and is_present and stem(verb, "en") == stem(edit.written[0], "en")
 
 
 def _apply(source: Tokens, edits: list[_Edit]) -> str:

@@ -20,7 +20,7 @@ _INTERJECTION = (
 )
 _OPENING = re.compile(
     rf"^(?:(?i:{_INTERJECTION})(?: sir|,? {_TITLED}|,? (?!I\b)[A-Z][a-z]+)?[,!] |{_TITLED}, (?=I\b|you\b)|(?!Maybe|Sometimes|Today|Tomorrow|Otherwise|Usually|First)[A-Z][a-z]+(?<!ly)(?<!day), (?=I need|thanks|you\b|can you|could you)"
-    r"|(?i:so|and|but|oh|then|well) (?=I\b|you\b|we\b|it\b|the|what|how|do\b|also|well|if))+"
+    r"|(?i:so|and|but|oh|then|well) (?=I\b|you\b|we\b|it\b|the|what|how|do\b|also|well|if|hey))+"
 )
 _NOISE = re.compile(
     r"(?i:,? ?\b(?:uh|um|hmm)\b(?!-),?|, (?:you know|I mean|like),| ?\[[^\[\]]*\]"
@@ -35,6 +35,10 @@ _CONTRACTIONS = {
 _COMMANDS = word_set(
     """take go come give tell try put make keep wait bring call turn sign fill remember follow check get send show stop
     use ask pay leave write read add"""
+)
+# In these, "I" may not be the speaker.
+_QUOTES_SOMEONE = re.compile(
+    r"[\"“]|\b(?:say|says|said|asks?|asked|like),? (?:\w+ ){0,2}I\b|\w (?:do|can|should) I\b(?!.*\?)"
 )
 _WH = (
     r"(?:[Ww]hat|[Ww]hich|[Hh]ow (?:many|much))(?: (?:kind|sort|type) of)?(?: [a-z]+)??"
@@ -68,7 +72,7 @@ def report(sentence: Sentence, document: Document) -> str:
     others = [name for name in document.speakers[:3] if name != sentence.speaker]
     persons = Persons(speaker, capitalized(others[0]) if len(others) == 1 else "")
     is_question = line.rstrip("!").endswith("?")
-    is_unclear = '"' in line or "“" in line or (not persons.listener and re.search(r"\b[Yy]our?\b", line))
+    is_unclear = _QUOTES_SOMEONE.search(line) or (not persons.listener and re.search(r"\b[Yy]our?\b", line))
     retold = None if is_unclear else _retell(line, persons, is_question, document)
     return f"{retold}." if retold else f"{speaker} {'asks' if is_question else 'says'}, “{finished(line)}”"
 
@@ -77,7 +81,9 @@ def _spoken_words(text: str, speakers: tuple[str, ...]) -> str:
     """Without fillers, stutters, and calling the listener by name."""
     names = "|".join([*map(re.escape, speakers[:20]), _TITLED])
     line = _STUTTER.sub(r"\1", " ".join(_NOISE.sub("", text.replace("’", "'")).split())).lstrip(", ")
-    return capitalized(re.sub(rf"^(?:{names}), (?!who)|, (?:{names})(?=[.?!]|$)", "", _OPENING.sub("", capitalized(line))))
+    return capitalized(
+        re.sub(rf"^(?:{names}), (?!who)|, (?:{names})(?=[.?!]|$)", "", _OPENING.sub("", capitalized(line)))
+    )
 
 
 def _retell(line: str, persons: Persons, is_question: bool, document: Document) -> str | None:
@@ -92,8 +98,10 @@ def _retell(line: str, persons: Persons, is_question: bool, document: Document) 
 
 def _statement(line: str, persons: Persons, document: Document) -> str:
     first, _, rest = line.partition(" ")
-    if first == "I":
+    if first == "I" and "," not in line[:14]:
         return persons.shift(line, is_speaker_named=False)
+    if is_verb(first.lower()) and first.lower() not in _COMMANDS:
+        return ""  # "Twisted my knee" has no subject to retell
     if first.lower() in _COMMANDS or not document.opens_with_name(line):
         line = line[0].lower() + line[1:]
     if persons.listener and first.lower() in _COMMANDS and not is_verb(rest.partition(" ")[0]):

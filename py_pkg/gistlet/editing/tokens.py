@@ -24,7 +24,11 @@ def is_open(text: str) -> bool:
     """Whether it ends inside quotation marks or brackets."""
     singles = len(re.findall(r"(?<!\w)['‘](?=\w)", text)) > len(re.findall(r"(?<=\S)['’](?!\w)", text))
     pairs = ("()", "“”", "«»", "[]", "「」", "（）")
-    return singles or text.count('"') % 2 == 1 or any(text.count(pair[0]) > text.count(pair[1]) for pair in pairs)
+    return (
+        singles
+        or text.count('"') % 2 == 1
+        or any(text.count(pair[0]) > text.count(pair[1]) for pair in pairs)
+    )
 
 
 class Tokens:
@@ -56,28 +60,39 @@ class Tokens:
 
     def has_verb(self, start: int, end: int) -> bool:
         """A participle after an article, as in "a mirrored suit", is not one."""
-        return any(is_verb(self.words[at]) and self.word(at - 1) not in ("a", "an", "the") for at in range(start, end))
+        return any(
+            is_verb(self.words[at]) and self.word(at - 1) not in ("a", "an", "the")
+            for at in range(start, end)
+        )
 
     def is_past(self, end: int) -> bool:
         """What happened stays true without its circumstances. A rule or a forecast may not."""
-        return not self.is_english or (self.has_verb(0, end) and _PRESENT_OR_FUTURE.isdisjoint(self.words[:end]))
+        return not self.is_english or (
+            self.has_verb(0, end) and _PRESENT_OR_FUTURE.isdisjoint(self.words[:end])
+        )
 
     @property
     def opens_dependent(self) -> bool:
         """Whether the main clause only starts after a comma."""
         first = self.word(0)
         is_participial = (first.endswith("ing") or is_participle(first)) and not self.is_name(1)
-        return is_participial or first in _DEPENDENT_OPENINGS | self.grammar.prepositions | self.grammar.joiners
+        return (
+            is_participial or first in _DEPENDENT_OPENINGS | self.grammar.prepositions | self.grammar.joiners
+        )
 
     def qualifies(self, start: int, end: int) -> bool:
         """Whether the span may deny, doubt, attribute or contradict the rest."""
-        markers = self.lexicon.negations | self.lexicon.hedges | self.grammar.reporting | self.grammar.contrasts
+        markers = (
+            self.lexicon.negations | self.lexicon.hedges | self.grammar.reporting | self.grammar.contrasts
+        )
         return not markers.isdisjoint(self.words[start:end])
 
     def is_limited(self, start: int, end: int) -> bool:
         """Whether the span has a word that would claim more with less around it."""
         limits = self.grammar.limits | self.lexicon.negations
-        return any(word in limits or (self.is_english and is_superlative(word)) for word in self.words[start:end])
+        return any(
+            word in limits or (self.is_english and is_superlative(word)) for word in self.words[start:end]
+        )
 
     def _attribution_start(self) -> int:
         continuations = self.grammar.relatives | self.grammar.joiners | self.grammar.contrasts

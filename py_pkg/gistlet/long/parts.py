@@ -12,7 +12,8 @@ from gistlet.errors import QuotaExceededError
 from gistlet.long.chunks import split_text
 from gistlet.options import Options
 from gistlet.summarizer import Summarizer
-from gistlet.summary.selection import Weights, rank_sentences
+from gistlet.summary.selection import Scope
+from gistlet.summary.weights import Weights
 from gistlet.summary.writer import Writer
 from gistlet.text.document import Document, Sentence
 
@@ -98,24 +99,25 @@ class Parts:
             part = replace(
                 document, sentences=document.sentences[bisect_left(starts, start) : bisect_left(starts, end)]
             )
+            scope = Scope.LONG_TEXT if start == 0 and not part.speakers else Scope.PART
+            writer = Writer(part, weights, scope=scope)
             room, covered, summary = (end - covered) * 2 // 3, end, ""
             if isinstance(summarizer, Summarizer):
                 if part.sentences and (reads_all or len(spans) <= _MOST_PARTS_READ):
                     summary = " ".join(
-                        [sentence async for sentence in summarizer.compose(part, self.context, weights)]
+                        [sentence async for sentence in summarizer.compose(part, weights, scope)]
                     )
             elif reads_all:
                 summary = await summarizer.summarize(text[start:end], self.context)
             elif len(spans) <= _MOST_PARTS_READ:
-                summary = await summarizer.summarize(await self._excerpt(part, weights), self.context)
+                summary = await summarizer.summarize(await self._excerpt(writer), self.context)
             if not 0 < len(summary.strip()) <= room:
-                writer = Writer(part, weights)
-                summary = " ".join(map(writer.plain, _best(part, weights, min(room, _SELECTED_SUMMARY))))
+                summary = " ".join(map(writer.plain, _best(writer, min(room, _SELECTED_SUMMARY))))
             yield summary.strip()
 
-    async def _excerpt(self, part: Document, weights: Weights) -> str:
+    async def _excerpt(self, writer: Writer) -> str:
         """The part's best sentences, as a text that fits the quota."""
-        turns = groupby(_best(part, weights, _EXCERPT), lambda sentence: (sentence.block, sentence.speaker))
+        turns = groupby(_best(writer, _EXCERPT), lambda sentence: (sentence.block, sentence.speaker))
         excerpt = "\n".join(
             f"{speaker}: " * bool(speaker) + " ".join(finished(s.text) for s in turn)
             for (_, speaker), turn in turns
@@ -132,10 +134,10 @@ async def _characters(text: str) -> int:
     return len(text)
 
 
-def _best(part: Document, weights: Weights, characters: int) -> list[Sentence]:
+def _best(writer: Writer, characters: int) -> list[Sentence]:
     """In the text's order: as many as fit, and at least one."""
     best: list[Sentence] = []
-    for sentence in rank_sentences(part, weights, favours_opening=False):
+    for sentence in writer.ranked():
         characters -= len(sentence.text) + 1
         if best and characters < 0:
             break

@@ -9,7 +9,8 @@ from gistlet.languages import check_text_language
 from gistlet.long.parts import AnySummarizer, Parts
 from gistlet.long.verification import verified, verified_foreign
 from gistlet.summarizer import Summarizer, require_text
-from gistlet.summary.selection import term_weights
+from gistlet.summary.selection import Scope
+from gistlet.summary.weights import weigh
 from gistlet.text.cleaning import is_blank
 from gistlet.text.document import Document, Reading
 
@@ -66,7 +67,7 @@ async def summarize_long_streaming(
     original = document = await _read(text)
     if isinstance(summarizer, Summarizer):
         check_text_language(original, summarizer.options)
-    weights = term_weights(original, f"{summarizer.options.shared_context}\n{context}")
+    weights = weigh(original, f"{summarizer.options.shared_context}\n{context}")
     report, level = on_progress or (lambda _: None), 0
     while not await parts.fits(text, is_first=level == 0):
         spans, summaries = await parts.split(text), list[str]()
@@ -79,7 +80,7 @@ async def summarize_long_streaming(
         document, level = await _read(text, original.language), level + 1
 
     if isinstance(summarizer, Summarizer):
-        claims = summarizer.compose(document if document.sentences else original, context, weights)
+        claims = summarizer.compose(document if document.sentences else original, weights, Scope.LONG_TEXT)
         pieces = verified(claims, original, weights, summarizer.options)
     else:
         pieces = verified_foreign(

@@ -7,8 +7,9 @@ from gistlet.options import Options
 from gistlet.summary.evidence import Evidence
 from gistlet.summary.headline import write_headline
 from gistlet.summary.rendering import render
-from gistlet.summary.selection import Weights, repeats
+from gistlet.summary.selection import Scope, repeats
 from gistlet.summary.standing import standing
+from gistlet.summary.weights import Weights
 from gistlet.summary.writer import Writer
 from gistlet.text.document import Document, read_document
 
@@ -20,7 +21,7 @@ def verified(
     claims: AsyncIterator[str], original: Document, weights: Weights, options: Options
 ) -> AsyncIterator[str]:
     """Renders the claims, with the text's own words in place of any that it does not support."""
-    return render(_repaired(claims, Writer(original, weights), options), options)
+    return render(_repaired(claims, Writer(original, weights, scope=Scope.LONG_TEXT), options), options)
 
 
 def verified_foreign(

@@ -5,13 +5,12 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 from gistlet.options import Options
-from gistlet.summary.decoding import Decoder
 from gistlet.summary.headline import write_headline
-from gistlet.summary.selection import Weights, choose, term_weights
+from gistlet.summary.selection import Scope, choose
 from gistlet.summary.teaser import write_invitation
 from gistlet.summary.topic import introduce
 from gistlet.summary.writer import Writer
-from gistlet.text.document import Document, Sentence
+from gistlet.text.document import Sentence
 from gistlet.text.words import count_words
 
 
@@ -27,15 +26,15 @@ class _Size:
 
 _SIZES = {
     "short": _Size(0.5, 18, 0, (0, 0)),
-    "medium": _Size(0.65, 18, 0.22, (26, 64)),
+    "medium": _Size(0.65, 16, 0.22, (26, 64)),
     "long": _Size(0.8, 28, 0.45, (55, 170)),
 }
 _WORDS_IN_A_LONE_SENTENCE = 26
 _TURNS_WORTH_INTRODUCING = 4
 
 
-async def compose(document: Document, options: Options, context: str, decoder: Decoder | None, weights: Weights | None = None) -> AsyncIterator[str]:
-    writer = Writer(document, weights or term_weights(document, context), decoder, favours_opening=weights is None)
+async def compose(writer: Writer, options: Options) -> AsyncIterator[str]:
+    document = writer.document
     if options.type == "headline":
         yield await write_headline(writer, options.limit)
         return
@@ -43,7 +42,7 @@ async def compose(document: Document, options: Options, context: str, decoder: D
     count = min(options.limit, math.ceil(size.share_of_sentences * len(document.body)))
     words = size.words_per_sentence if count > 1 else _WORDS_IN_A_LONE_SENTENCE
     said: list[str] = []
-    is_whole_conversation = weights is None and len(document.body) >= _TURNS_WORTH_INTRODUCING
+    is_whole_conversation = writer.scope is not Scope.PART and len(document.body) >= _TURNS_WORTH_INTRODUCING
     if options.type == "tldr" and count > 1 and is_whole_conversation and (introduction := introduce(writer)):
         said.append(introduction)
         yield introduction

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 from gistlet.errors import NotSupportedError
@@ -12,6 +13,7 @@ from gistlet.text.lexicon import lexicon
 
 _SLICE = 128  # prompt tokens per step, so that an abort never waits long
 _DRAFT = 7
+_ASTRAY = 10
 _LONGEST_MATCH = 4
 _COMMON_TEXT = " ".join([*sorted(lexicon("en").function_words), *",.:?"]) + "?"
 _SLOTS = ("\ue000", "\ue001")
@@ -32,6 +34,7 @@ class Decoder:
                 "The model's chat template must show the system and the user message once each."
             )
         self._frame = [self._encode_template(piece) for piece in frame]
+        self._turn_end = next((token for token in self._frame[1] if token in self.stops), self._frame[1][0])
 
     def prompt(self, task: Task, text: str) -> list[int]:
         """Control tokens come from the template alone, never from the messages."""
@@ -52,7 +55,7 @@ class Decoder:
         own_words = self.runtime.encode(f" {text} {text.lower()} {task.words}")
         vocabulary = None if any_word else sorted({*self._common, *tokens, *own_words, *self.stops})
         async with self._turn:
-            while len(tokens) - start <= most_tokens:
+            while len(tokens) - start <= most_tokens and (any_word or _follows(tokens[start:], source)):
                 draft = guess_ahead(tokens, source) if len(tokens) > start else source[:_DRAFT]
                 steps = await self._read(tokens + draft, len(draft) + 1, vocabulary, 1)
                 for ((token, _),), guess in zip(steps, [*draft, None], strict=True):
@@ -62,6 +65,20 @@ class Decoder:
                     if token != guess:
                         break
         return self.runtime.decode(tokens[start:]).strip()
+
+    async def endings(self, task: Task, text: str, answer: str) -> dict[int, float]:
+        """By offset in the answer: how much likelier the model is to stop there than to go on, in logits."""
+        tokens = self.runtime.encode(answer)
+        vocabulary = sorted({*tokens, self._turn_end})
+        async with self._turn:
+            steps = await self._read(
+                self.prompt(task, text) + tokens[:-1], len(tokens), vocabulary, len(vocabulary)
+            )
+        offsets = [len(self.runtime.decode(tokens[:count])) for count in range(len(tokens))]
+        return {
+            offset: logits[self._turn_end] - logits[token]
+            for offset, token, logits in zip(offsets, tokens, map(dict, steps), strict=True)
+        }
 
     def _encode_template(self, text: str) -> list[int]:
         control = self.runtime.control_tokens
@@ -87,6 +104,11 @@ class Decoder:
         steps = await self.runtime.forward(keep, tokens[keep:], positions, vocabulary, top)
         self._cached = tokens
         return steps
+
+
+def _follows(written: Sequence[int], source: Sequence[int]) -> bool:
+    """A draft whose latest stretch shares no pair of tokens with its source would fail the checks anyway."""
+    return len(written) < _ASTRAY or not set(pairwise(written[-_ASTRAY:])).isdisjoint(pairwise(source))
 
 
 def guess_ahead(tokens: Sequence[int], source: Sequence[int]) -> list[int]:

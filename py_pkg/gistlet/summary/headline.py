@@ -1,28 +1,31 @@
 """A headline: a whole clause or a whole subject within the word limit, never a sentence cut off at it."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import groupby, islice
 
-from gistlet.editing.headlines import headline_forms, subject_of
+from gistlet.editing.grammar import is_verb
+from gistlet.editing.headlines import headline_forms, stopping_places, subject_of
 from gistlet.editing.openings import capitalized
-from gistlet.editing.revision import revise
 from gistlet.editing.tokens import TOKEN
 from gistlet.summary.prompts import HEADLINE
-from gistlet.summary.selection import title
 from gistlet.summary.standing import standing
 from gistlet.summary.topic import introduce
+from gistlet.summary.weights import title
 from gistlet.summary.writer import Writer
 from gistlet.text.words import WORD, count_words, fold
 
-_CONSIDERED = 8
-_DRAFTED = 2
-_RANK_DISCOUNT = 0.55
-_USABLE = 0.4
-_DRAFT_CREDIT, _TITLE_CREDIT, _SUBJECT_CREDIT = 1.3, 1.2, 0.7
+_CONSIDERED = 16
+_READ_BY_THE_MODEL = 3
+_GOOD_ENOUGH = 0.7
+_COMPLETE = -0.4  # logits
+_RANK_DISCOUNT = 0.5
+_USABLE = 0.5
+_TITLE_CREDIT, _SUBJECT_CREDIT = 1.2, 0.8
 _FEWEST_WORDS = 3
 _ROOM_FOR_A_STATEMENT = 15
-_KEY_PHRASES = 4
+_KEY_PHRASES = 3
 
 
 async def write_headline(writer: Writer, most_words: int) -> str:
@@ -33,7 +36,7 @@ async def write_headline(writer: Writer, most_words: int) -> str:
     words, scores = writer.document.lexicon, dict[str, float]()
     ranked = list(islice(writer.ranked(), _CONSIDERED))
 
-    def consider(headlines: Iterator[str] | list[str], credit: float) -> None:
+    def consider(headlines: Iterable[str], credit: float) -> None:
         for headline in map(_styled, headlines):
             if _FEWEST_WORDS <= count_words(headline) <= most_words:
                 scores[headline] = max(scores.get(headline, 0), credit * writer.worth(headline))
@@ -41,18 +44,36 @@ async def write_headline(writer: Writer, most_words: int) -> str:
     if heading := title(writer.document):
         consider([heading.text], _TITLE_CREDIT)
     for rank, sentence in enumerate(ranked):
-        if rank and standing(sentence, words) <= _USABLE * (1.25 if words.language == "en" else 1):
+        if rank and (standing(sentence, words) <= _USABLE or (scores and rank > _READ_BY_THE_MODEL)):
             continue
         text, credit = writer.plain(sentence), _RANK_DISCOUNT**rank
-        wants_draft = words.language == "en" and (rank == 0 or (rank < _DRAFTED and not scores))
-        if wants_draft and (revised := revise(text, await writer.draft(HEADLINE, text) or text, words, is_headline=True)) != text:
-            consider(headline_forms(revised, words), _DRAFT_CREDIT * credit)
-        consider(headline_forms(text, words), credit)
+        forms = list(headline_forms(text, words))
+        consider(forms, credit)
         consider(subject_of(text, words), _SUBJECT_CREDIT * credit)
+        if rank < _READ_BY_THE_MODEL and max(
+            scores.values(), default=0
+        ) < _GOOD_ENOUGH * credit * writer.worth(text):
+            # Asides go, but not the ending: where to end is the model's choice.
+            longest = min((form for form in forms if form[-12:] == forms[0][-12:]), key=len)
+            consider(await _early_endings(writer, text, longest, most_words), credit)
     if scores:
         return max(scores, key=scores.__getitem__)
     whole = _styled(writer.plain(ranked[0]))
-    return whole if count_words(whole) <= most_words else _key_phrases(writer, most_words) or WORD.findall(whole)[0][:most_words]
+    return (
+        whole
+        if count_words(whole) <= most_words
+        else _key_phrases(writer, most_words) or WORD.findall(whole)[0][:most_words]
+    )
+
+
+async def _early_endings(writer: Writer, sentence: str, headline: str, most_words: int) -> list[str]:
+    """The headline, ended at each safe place where the model finds it complete."""
+    places = stopping_places(headline, writer.document.lexicon)
+    places = [place for place in places if count_words(headline[:place]) <= most_words]
+    if not places or not (decoder := writer.decoder_for(sentence)):
+        return []
+    margins = await decoder.endings(HEADLINE, sentence, headline[: places[-1] + 12])
+    return [headline[:place] for place in places if margins.get(place, -math.inf) > _COMPLETE]
 
 
 def _styled(text: str) -> str:
@@ -64,12 +85,18 @@ def _key_phrases(writer: Writer, most_words: int) -> str:
     words = writer.document.lexicon
     is_unspaced = words.language in ("ja", "zh")
     phrases = []
-    for sentence in islice(writer.ranked(), _DRAFTED):
+    for sentence in islice(writer.ranked(), _READ_BY_THE_MODEL):
         pieces = (WORD if is_unspaced else TOKEN).findall(sentence.text)
-        runs = groupby(pieces, lambda piece: piece[0].isalpha() and words.is_content(fold(piece)))
+        runs = groupby(
+            pieces, lambda piece: piece[0].isalpha() and words.is_content(fold(piece)) and not is_verb(piece)
+        )
         phrases += [("" if is_unspaced else " ").join(run) for is_content, run in runs if is_content]
     chosen: list[str] = []
-    for phrase in sorted((phrase for phrase in phrases if count_words(phrase) <= 5), key=writer.worth, reverse=True):
+    for phrase in sorted(
+        (phrase for phrase in phrases if len(phrase) > 1 and count_words(phrase) <= 5),
+        key=writer.worth,
+        reverse=True,
+    ):
         is_new = set(words.terms(phrase)).isdisjoint(words.terms(" ".join(chosen)))
         if is_new and len(chosen) < _KEY_PHRASES and count_words(" ".join([*chosen, phrase])) <= most_words:
             chosen.append(phrase)

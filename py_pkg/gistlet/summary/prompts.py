@@ -63,13 +63,13 @@ REWRITE = {
     ),
 }
 
-_BRIDGE = "The city council voted on Tuesday to close the old harbour bridge for repairs, after engineers found cracks."
+_BRIDGE = "The city council voted to close the old harbour bridge for repairs, after engineers found cracks."
 _WALK = "In this study we show that a short walk after meals may lower blood sugar in older adults."
 
 HEADLINE = Task(
     "Write a headline for each text.",
     (
-        (_BRIDGE, "Council votes to close harbour bridge for repairs"),
+        (_BRIDGE, "City council voted to close old harbour bridge"),
         (_WALK, "Short walk after meals may lower blood sugar"),
     ),
 )

@@ -3,6 +3,7 @@
 import re
 
 from gistlet.editing.openings import keeps_a_connective, points_back
+from gistlet.editing.tokens import is_open
 from gistlet.text.blocks import is_ended
 from gistlet.text.document import Sentence
 from gistlet.text.lexicon import Lexicon
@@ -25,7 +26,7 @@ _ORDER_TO_A_MODEL = re.compile(
 # Captions and live commentary tell of the past in the present tense.
 _SCENE = re.compile(
     r"^(?!.*\b(?:said|says)\b).{0,70}\b(?:celebrates?|poses?|rush(?:es)? to|looks on|reacts|smiles|gestures|waves"
-    r"|is seen|are seen|arrives|wins a free kick|footed shot|in action|is congratulated|shakes hands|speaks (?:to|at))\b"
+    r"|is seen|are seen|arrives|wins a free kick|footed shot|in action|is congratulated|is shown|sits? on|shakes hands|speaks (?:to|at))\b"
 )
 _PERSONAL = re.compile(r"\b(?:I|[Mm]y|me|[Yy]ou|[Yy]our)\b")
 _POINTS_TO_LAYOUT = re.compile(
@@ -34,11 +35,18 @@ _POINTS_TO_LAYOUT = re.compile(
     re.IGNORECASE,
 )
 _POINTS_BACK_LATER = re.compile(
-    r"^(?:\S+ ){1,5}(?:(?<!in )(?:this|these)|that(?= (?:is|was|a) ))\b|^(?:[^,]{1,30}), (?:he|she|they)\b"
+    r"^(?:\S+ ){1,5}(?:(?<!in )(?:this|these|that['’]s|eso|esto|isso|isto|cela)|that(?= (?:is|was|a) ))\b|^(?:[^,]{1,30}), (?:he|she|they)\b"
     r"|^(?:\S+ ){1,6}(?:called|described) it\b"
 )
+_STUMBLE = re.compile(
+    r"\b(?:uh|um|mm|yeah|you know|I mean|(?!a\b|I\b)[b-z]|th|(\w+) \1)(?=[ ,])(?<!'\w)", re.IGNORECASE
+)
+_IDENTIFIER = re.compile(r"\w_\w|<\w+>| ; ")
+_HAS_NO_SUBJECT = re.compile(r"(?:[A-Z][a-z]+ed|Sent) (?:by|to|when|if|as|in|after)\b[^,]*$")
 _LETTER = re.compile(r"[^\W\d_]")
-_HAS_A_CLAUSE = re.compile(r"\b(?:I|[Ww]e|[Yy]ou|[Tt]hey|[Ss]?[Hh]e|[Ii]t|is|are|was|were|will|ha[sd]|have|can|[Pp]lease)\b|'s|s\b|ed\b")
+_HAS_A_CLAUSE = re.compile(
+    r"\b(?:I|[Ww]e|[Yy]ou|[Tt]hey|[Ss]?[Hh]e|[Ii]t|is|are|was|were|will|ha[sd]|have|can|[Pp]lease)\b|'s|s\b|ed\b"
+)
 
 
 def is_furniture(sentence: Sentence) -> bool:
@@ -62,6 +70,8 @@ def standing(sentence: Sentence, words: Lexicon) -> float:
     if sentence.speaker:
         faults += [
             (length < 5, 0.5),
+            (length > 30, 0.7),
+            (True, 0.7 ** len(_STUMBLE.findall(text))),
             (is_question, 0.6),
             (points_back(text, words), 0.7),
             (words.language == "en" and not _HAS_A_CLAUSE.search(text), 0.4),
@@ -70,8 +80,12 @@ def standing(sentence: Sentence, words: Lexicon) -> float:
         faults += [
             (not is_ended(text), 0.6 if sentence.kind == "item" else 0.2),
             (length < 7, 0.4),
+            (text.startswith(("(", ";", ":", "[")), 0.3),
+            (bool(_HAS_NO_SUBJECT.match(text)), 0.4),
             (is_question, 0.4),
-            (sentence.is_quoted, 0.25),
+            (sentence.is_quoted or is_open(text), 0.25),
+            (text.startswith("If "), 0.7),
+            (bool(_IDENTIFIER.search(text)), 0.6),
             (bool(_PERSONAL.search(text)), 0.5),
             (bool(_SCENE.match(text)), 0.4),
             (bool(_POINTS_TO_LAYOUT.search(text)), 0.4),

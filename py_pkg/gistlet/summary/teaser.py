@@ -47,7 +47,12 @@ async def write_invitation(writer: Writer, sentence: Sentence) -> str:
 
 def _is_plain_event(tokens: Tokens) -> bool:
     is_statement = tokens.text.endswith(".") and (tokens.is_content(0) or tokens.word(0) in ARTICLES)
-    return is_statement and tokens.is_past(tokens.stop) and not tokens.opens_dependent and not tokens.qualifies(0, tokens.stop)
+    return (
+        is_statement
+        and tokens.is_past(tokens.stop)
+        and not tokens.opens_dependent
+        and not tokens.qualifies(0, tokens.stop)
+    )
 
 
 def is_fair_question(question: str, sentence: str, words: Lexicon) -> bool:

@@ -9,7 +9,9 @@ from gistlet.summary.writer import Writer
 from gistlet.text.words import word_set
 
 _NOUN_PHRASE = re.compile(r"\b(an?|the|some|my|your|our|this)(?=((?: [A-Za-z][\w-]+){1,3}))")
-_TOO_VAGUE = word_set("lot bit few little people help answer problem matter idea pleasure moment minute day time way one other same first last")
+_TOO_VAGUE = word_set(
+    "lot bit few little people help answer problem matter idea pleasure moment minute day time way one other same first last"
+)
 _MOST_NAMED = 3
 
 
@@ -27,7 +29,14 @@ def _topic(writer: Writer) -> str:
     words, best, best_score = writer.document.lexicon, "", 0.0
     for sentence in writer.document.sentences:
         for match in _NOUN_PHRASE.finditer(sentence.text):
-            nouns = list(takewhile(lambda word: words.is_content(word.lower()) and not is_verb(word), match[2].split()))
+            nouns = list(
+                takewhile(
+                    lambda word: (
+                        words.is_content(word.lower()) and not is_verb(word) and word not in words.hedges
+                    ),
+                    match[2].split(),
+                )
+            )
             if nouns and nouns[-1] not in _TOO_VAGUE and not nouns[-1].endswith("ly"):
                 phrase = " ".join(nouns)
                 if (score := writer.worth(phrase) / len(nouns) ** 0.5) > best_score:

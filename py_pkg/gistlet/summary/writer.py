@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gistlet.editing.openings import standalone
+from gistlet.editing.openings import requoted, standalone
 from gistlet.editing.revision import revise, trim
 from gistlet.editing.speech import report
 from gistlet.summary.decoding import Decoder
 from gistlet.summary.prompts import REWRITE, Task
-from gistlet.summary.selection import Weights, rank_sentences
+from gistlet.summary.selection import Scope, rank_sentences
+from gistlet.summary.weights import Weights
 from gistlet.text.document import Document, Sentence
 from gistlet.text.words import count_words
 
@@ -21,17 +22,21 @@ class Writer:
     document: Document
     weights: Weights
     decoder: Decoder | None = None
-    favours_opening: bool = False
+    scope: Scope = Scope.PART
 
     def ranked(self) -> Iterator[Sentence]:
-        return rank_sentences(self.document, self.weights, favours_opening=self.favours_opening)
+        return rank_sentences(self.document, self.weights, self.scope)
 
     def worth(self, text: str) -> float:
-        return sum(self.weights.get(term, 0.0) for term in dict.fromkeys(self.document.lexicon.terms(text)))
+        return sum(
+            self.weights.terms.get(term, 0.0) for term in dict.fromkeys(self.document.lexicon.terms(text))
+        )
 
     def plain(self, sentence: Sentence) -> str:
         """The source's own words, made fit to stand alone."""
-        return report(sentence, self.document) if sentence.speaker else standalone(sentence.text, self.document.lexicon)
+        if sentence.speaker:
+            return report(sentence, self.document)
+        return standalone(requoted(sentence.text, sentence.is_quoted), self.document.lexicon)
 
     def trimmed(self, text: str, most_words: int) -> str:
         return trim(text, self.document.lexicon, self.worth, most_words)
@@ -44,8 +49,12 @@ class Writer:
         return self.trimmed(text, most_words)
 
     async def draft(self, task: Task, text: str) -> str:
-        """Unchecked. Empty without a model, or for a text too long to be one sentence."""
-        if self.decoder is None:
-            return ""
-        length = len(self.decoder.runtime.encode(text))
-        return await self.decoder.write(task, text, length + 8) if length <= _MOST_TOKENS else ""
+        """Unchecked, and empty where the model has no part."""
+        decoder = self.decoder_for(text)
+        return await decoder.write(task, text, len(decoder.runtime.encode(text)) + 8) if decoder else ""
+
+    def decoder_for(self, text: str) -> Decoder | None:
+        """The model never reads more than a sentence's worth, which bounds its time and memory."""
+        return (
+            self.decoder if self.decoder and len(self.decoder.runtime.encode(text)) <= _MOST_TOKENS else None
+        )

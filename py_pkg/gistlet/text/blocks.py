@@ -28,6 +28,7 @@ _PAGE_NUMBER = re.compile(
 _DIGITS = re.compile(r"\d+")
 _WRAP_WIDTHS = range(28, 140)
 _SHORT_LINE = 120
+_NEARBY_LINES = 4
 
 
 @dataclass(slots=True)
@@ -109,13 +110,14 @@ def _continues(ending: str, line: _Line, block: Block, is_continuation: bool) ->
 
 
 def _with_continuations(paragraph: list[_Line]) -> Iterator[tuple[_Line, bool]]:
-    """A line continues the one above if its first word would not have fitted there."""
-    width = max(line.width for line in paragraph)
+    """A line continues the one above if its first word would hardly have fitted there."""
     is_list = sum(bool(_ITEM_MARK.match(line.text)) for line in paragraph) > 1
+    widths = [line.width for line in paragraph]
     yield paragraph[0], False
-    for above, line in zip(paragraph, paragraph[1:], strict=False):
+    for index, line in enumerate(paragraph[1:], 1):
+        width = max(widths[max(0, index - _NEARBY_LINES) : index + _NEARBY_LINES])
         first_word = min(len(line.text.partition(" ")[0]), 20)
-        is_full = width in _WRAP_WIDTHS and above.width + 1 + first_word >= 0.9 * width
+        is_full = width in _WRAP_WIDTHS and widths[index - 1] + 1 + first_word >= 0.85 * width
         yield line, is_full and not (is_list and _ITEM_MARK.match(line.text))
 
 

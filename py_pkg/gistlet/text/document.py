@@ -20,7 +20,9 @@ _LOOSE_PUNCTUATION = re.compile(r" (?=[,.](?: |$)|['’](?:s|re|ve|ll|d|m)\b|n't
 _OPENING_QUOTE = re.compile(r"(?:^|(?<=[\s:(]))[\"'‘](?=\S)|[“«„「]")
 _CLOSING_QUOTE = re.compile(r"(?<=\S)\"(?!\w)|(?<=[.,!?])['’]|(?<=[^s\s])['’](?!\w)|[”»」]")
 _INNER_WORD = re.compile(r"(?<=[a-z,] )\w+")
-_COMMON_ENDING = re.compile(r"(?:[^aeius]s|ies|al|ous|ive|ing|ed|ly|tion|ment|one|body|^If|^Unless|^Maybe|^Two|^Three|^Six|^People|^Police)$")
+_COMMON_ENDING = re.compile(
+    r"(?:[^aeius]s|ies|al|ous|ive|ing|ed|ly|tion|ment|one|body|^Two|^Three|^Six|^People|^Police)$"
+)
 _MOST_HEADING_WORDS = 14
 _MOST_MARKUP = 200
 
@@ -57,10 +59,14 @@ class Document:
     def opens_with_name(self, text: str) -> bool:
         """Whether its first capital would stay in mid-sentence. The document's own spelling is the best guide."""
         first, second, *_ = [*WORD.findall(text.replace("'s ", " ").replace("’s ", " ")), "", ""]
-        if first in ("I", "Mr", "Mrs", "Ms") or first in self._inner_words or not first.istitle():
-            return first != "A"
-        is_common = first.lower() in self._inner_words or not self.lexicon.is_content(first.lower())
-        return not is_common and (second.istitle() or not _COMMON_ENDING.search(first))
+        if first in ("I", "Mr", "Mrs", "Ms") or not first.istitle():
+            return True
+        if not self.lexicon.is_content(first.lower()) or first.lower() in self.lexicon.hedges:
+            return first in ("May", "Will") and second not in ("I", "we", "you")
+        is_common = first.lower() in self._inner_words or (
+            _COMMON_ENDING.search(first) and not second.istitle()
+        )
+        return first in self._inner_words or not is_common
 
     @cached_property
     def _inner_words(self) -> set[str]:

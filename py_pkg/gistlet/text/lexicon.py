@@ -70,7 +70,7 @@ _CLASSES = {
         """si podría podrían puede pueden quizá quizás supuestamente supuesto supuesta presunto presunta presuntamente según
         posible probablemente casi parece habría habrían acusado acusada cree espera""",
         "y pero sin_embargo además no_obstante así por_eso por_otro_lado entonces también de_hecho",
-        "él ella ellos ellas esto eso este esta estos estas ese esa esos esas su sus ambos allí",
+        "él ella ellos ellas esto eso este esta estos estas ese esa esos esas su sus ambos allí dicho dicha",
     ),
     "pt": (
         """o a os as um uma uns umas e ou mas de do da dos das em no na nos nas ao aos à às por pelo pela pelos pelas para

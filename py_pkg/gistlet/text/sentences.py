@@ -20,7 +20,9 @@ _NEVER_FINAL = word_set("""mr mrs ms dr prof st mt sen rep gov gen lt col sgt ca
     approx ca sr sra srta dra mme mlle z.b bzw vgl sog ggf u.a d.h bspw hl av doç sn им ул проф рис табл см т.е""")
 _SELDOM_FINAL = word_set("""no nos nr vol pp p art sec inc ltd co corp jr etc al dept est jan feb mar apr jun jul aug sep sept oct nov dec chr
     mio mrd jh usw г гг в вв тыс млн млрд руб др""")
-_OPENERS = word_set("The A An It He She They We I This That These Those But However In His Her There If Der Die Das Er Sie Es")
+_OPENERS = word_set(
+    "The A An It He She They We I This That These Those But However In His Her There If Der Die Das Er Sie Es"
+)
 _DOTTED = re.compile(r"(?:\w{1,2}\.)+\w")
 _MOST_CHARACTERS = 700
 _SPOKEN_LENGTH = (70, 200)
