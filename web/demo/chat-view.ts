@@ -33,6 +33,7 @@ export function showMessages(
   const first = messages.findIndex(({ role }) => role !== "system");
   const grew = messages.length > log.querySelectorAll(".message").length;
   const { scrollTop } = log;
+  const atEnd = log.scrollHeight - scrollTop - log.clientHeight < 2;
   log.replaceChildren();
   messages.forEach((message, index) => {
     log.append(messageElement(message, index >= first && index < first + covers, () => onDelete(message)));
@@ -40,7 +41,7 @@ export function showMessages(
       log.append(make("li", "boundary", `The memory covers ${count(covers, "message")} above`));
     }
   });
-  log.scrollTop = grew ? log.scrollHeight : scrollTop;
+  log.scrollTop = grew || atEnd ? log.scrollHeight : scrollTop;
 }
 
 type Reading = Pick<MemoryGauge, "used" | "window" | "summary" | "pending" | "transcript">;
