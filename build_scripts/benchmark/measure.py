@@ -7,10 +7,17 @@ from build_scripts.benchmark.host import Host
 from build_scripts.benchmark.texts import Texts, classic_chunks
 from build_scripts.benchmark.visitor import Timing, Visitor
 
+
+@dataclass(frozen=True)
+class Task:
+    instruction: str
+    max_tokens: int
+    """About what the shape needs. The model often runs on, which would flatter Gistlet."""
+
+
 # The shapes of Gistlet's default summary, and of the long tldr that the classic recipe asks of each chunk.
-ARTICLE_TASK = "Summarize the user's text as three short bullet points."
-CHUNK_TASK = "Summarize the user's text in one paragraph of at most five sentences."
-MAX_TOKENS = 160
+ARTICLE_TASK = Task("Summarize the user's text as three short bullet points.", 70)
+CHUNK_TASK = Task("Summarize the user's text in one paragraph of at most five sentences.", 120)
 SAMPLED_TOKENS = 8
 WARM_UP_RUNS = 3
 
@@ -59,7 +66,7 @@ class Bench:
         """How many tokens a baseline that ran to the end wrote for each text."""
 
     def measure(self, visitor: Visitor, target: Target, articles: int, *, long: bool) -> Result:
-        print(f"Measuring {target}", file=sys.stderr)
+        print(f"Measuring {target.system} on {target.device}, threads: {target.threads}", file=sys.stderr)
         first_load = visitor.act("load", **asdict(target))
         downloaded = sum(self._host.sent.values())
         result = Result(target, first_load, self._load_and_warm(visitor, target), downloaded)
@@ -95,12 +102,11 @@ class Bench:
         timing = visitor.act("summarize", text=text, long=False)
         return Run(timing, timing.seconds)
 
-    def _write(self, visitor: Visitor, target: Target, task: str, text: str) -> Run:
+    def _write(self, visitor: Visitor, target: Target, task: Task, text: str) -> Run:
         slow = target.system == "stock" and target.device == "wasm"
         cut_short = slow and not self._whole and text in self._lengths
-        timing = visitor.act(
-            "write", system=task, user=text, maxTokens=SAMPLED_TOKENS if cut_short else MAX_TOKENS
-        )
+        limit = SAMPLED_TOKENS if cut_short else task.max_tokens
+        timing = visitor.act("write", system=task.instruction, user=text, maxTokens=limit)
         if cut_short and len(timing.outputs) == SAMPLED_TOKENS:
             return extrapolate(timing, self._lengths[text])
         self._lengths.setdefault(text, len(timing.outputs))

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 from pydoc_data.topics import topics
+from statistics import median
 
 SAMPLES = Path(__file__).parents[2] / "web/demo/samples"
 CHUNK_SIZE, CHUNK_OVERLAP = 3000, 200
@@ -26,9 +27,11 @@ def read_texts(data: Path | None, articles: int) -> Texts:
         manual = "\n\n".join(topics.values())
         long = {"a ninth of Python's help": manual[: len(manual) // 9], "Python's help": manual}
         return Texts([(SAMPLES / "article.txt").read_text("utf-8")], long)
-    lines = (data / "news.jsonl").read_bytes().splitlines()[:articles]
+    news = [json.loads(line)["text"] for line in (data / "news.jsonl").read_bytes().splitlines()]
+    typical = median(map(len, news))
+    news.sort(key=lambda text: abs(len(text) - typical))
     long = {name: (data / name).read_text("utf-8") for name in ("rfc1459.txt", "book.txt")}
-    return Texts([json.loads(line)["text"] for line in lines], long)
+    return Texts(news[:articles], long)
 
 
 def classic_chunks(text: str) -> list[str]:
