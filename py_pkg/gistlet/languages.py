@@ -49,6 +49,6 @@ def check_text_language(document: Document, options: Options) -> None:
         and sum(count_words(s.text) for s in document.sentences[:20]) >= _WORDS_TO_BE_SURE
     ):
         raise NotSupportedError(
-            f"The text is not in the output language {wanted!r} (it reads as {document.language!r}). {_NO_TRANSLATION}"
-            " Leave the output language unset to get a summary in the text's own."
+            f"The text is not in the output language {wanted!r} (it reads as {document.language!r})."
+            f" {_NO_TRANSLATION} Leave the output language unset to get a summary in the text's own."
         )

@@ -93,7 +93,7 @@ class Summarizer:
             yield piece
 
     def compose(self, document: Document, weights: Weights, scope: Scope) -> AsyncIterator[str]:
-        """The summary's bare sentences. The weights may be those of a longer text that the document stands for."""
+        """The summary's bare sentences. The weights may be those of a longer text behind the document."""
         is_written = not self.options.is_selection_only and document.language in self.runtime.writer_languages
         return compose(
             Writer(document, weights, decoder_for(self.runtime) if is_written else None, scope), self.options

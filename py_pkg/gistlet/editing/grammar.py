@@ -25,21 +25,25 @@ GRAMMARS = {
         "en": (
             "who which whose whom where",
             "and after despite amid following because as while when before including since so",
-            "in on at during near with by for from inside outside across through throughout via using under to",
-            """said says say told tells reported reports reveals revealed shows showed wrote writes added warned warns announced
-            argued argues insisted insists admitted confirmed heard stated explained according understands estimates""",
-            """first last only most least best worst all every any each few ever always same between both either too enough
-            record if unless would must should second third top whenever never not no ban bans banned barred prohibited forbidden
-            illegal against prevent prevented stop stopped avoid avoided lack lacks""",
-            """but although though however yet or whereas provided providing assuming depending excluding barring pending
-            instead rather""",
+            """in on at during near with by for from inside outside across through throughout via using
+            under to""",
+            """said says say told tells reported reports reveals revealed shows showed wrote writes
+            added warned warns announced argued argues insisted insists admitted confirmed heard stated
+            explained according understands estimates""",
+            """first last only most least best worst all every any each few ever always same between
+            both either too enough record if unless would must should second third top whenever never
+            not no ban bans banned barred prohibited forbidden illegal against prevent prevented stop
+            stopped avoid avoided lack lacks""",
+            """but although though however yet or whereas provided providing assuming depending
+            excluding barring pending instead rather""",
         ),
         "es": (
             "que quien quienes cuyo cuya donde",
             "y mientras tras porque después durante incluyendo",
             "en durante desde con por para",
             "dijo afirmó aseguró según señaló informó explicó indicó denunció",
-            "primer primero primera último última único única solo sólo más menos mayor mejor peor todos todas cada entre si",
+            """primer primero primera último última único única solo sólo más menos mayor mejor peor
+            todos todas cada entre si""",
             "pero aunque o sino",
         ),
         "pt": (
@@ -47,7 +51,8 @@ GRAMMARS = {
             "e enquanto após porque depois durante incluindo",
             "em no na nos nas durante desde com por para",
             "disse afirmou segundo diz informou explicou afirma",
-            "primeiro primeira último última único única só mais menos maior melhor pior todos todas cada entre se",
+            """primeiro primeira último última único única só mais menos maior melhor pior todos todas
+            cada entre se""",
             "mas embora ou porém",
         ),
         "fr": (
@@ -55,7 +60,8 @@ GRAMMARS = {
             "et alors tandis après car notamment",
             "dans en pendant lors depuis avec par pour sur",
             "selon déclaré indiqué annoncé affirme affirmé rapporte précisé d'après estime",
-            "premier première dernier dernière seul seule plus moins meilleur pire tous toutes chaque entre si",
+            """premier première dernier dernière seul seule plus moins meilleur pire tous toutes chaque
+            entre si""",
             "mais ou cependant",
         ),
         # German puts verbs last and sets off restrictive clauses with commas, so little can go.
@@ -77,35 +83,42 @@ AUXILIARIES = word_set(
 )
 PRONOUNS = word_set("he she it they him her them his its their this these there")
 FILLERS = word_set(
-    """also then actually really simply very quite already eventually finally currently recently quickly successfully now
-    extremely highly hugely truly completely totally absolutely certainly clearly officially exactly today yesterday"""
+    """also then actually really simply very quite already eventually finally currently recently quickly
+    successfully now extremely highly hugely truly completely totally absolutely certainly clearly
+    officially exactly today yesterday"""
 )
 FLOURISHES = word_set(
-    """controversial extraordinary huge massive stunning shocking amazing incredible dramatic remarkable famous popular
-    prestigious impressive horrific tragic brutal beautiful adorable glamorous bizarre spectacular iconic novel lavish
-    luxurious terrifying embarrassing solemn barbaric depraved astonishing disturbing grisly heartbreaking hilarious epic
-    sensational whopping staggering gruesome devastating horrifying charming delightful fantastic wonderful brilliant superb
-    notorious infamous legendary renowned celebrated picturesque sprawling senseless shameless chilling harrowing poignant"""
+    """controversial extraordinary huge massive stunning shocking amazing incredible dramatic remarkable
+    famous popular prestigious impressive horrific tragic brutal beautiful adorable glamorous bizarre
+    spectacular iconic novel lavish luxurious terrifying embarrassing solemn barbaric depraved
+    astonishing disturbing grisly heartbreaking hilarious epic sensational whopping staggering gruesome
+    devastating horrifying charming delightful fantastic wonderful brilliant superb notorious infamous
+    legendary renowned celebrated picturesque sprawling senseless shameless chilling harrowing poignant"""
 )
 """Adjectives that give the author's colour, not a fact."""
 PRIVATIVES = word_set(
-    """deputy vice assistant acting shadow junior mock toy virtual imitation replica artificial simulated fictional imaginary
-    future would-be potential apparent theoretical hypothetical digital honorary half quarter average median annual daily weekly monthly extra additional further other per cent percent
-    hundred thousand million billion trillion dozen little less fewer more over under up least non anti late retired"""
+    """deputy vice assistant acting shadow junior mock toy virtual imitation replica artificial
+    simulated fictional imaginary future would-be potential apparent theoretical hypothetical digital
+    honorary half quarter average median annual daily weekly monthly extra additional further other per
+    cent percent hundred thousand million billion trillion dozen little less fewer more over under up
+    least non anti late retired"""
 )
 """Modifiers without which a phrase names something else."""
 LEANS_FORWARD = word_set(
-    """seconds minutes hours hour days day weeks week months month years year shortly soon just even immediately partly mainly
-    largely come comes came look looks looked looking named sought such known described well long far close due able set
-    going had have has ready used used up out due according thanks prior next compared ordered forced asked urged required
-    allowed agreed called calls led leads depends depend based"""
+    """seconds minutes hours hour days day weeks week months month years year shortly soon just even
+    immediately partly mainly largely come comes came look looks looked looking named sought such known
+    described well long far close due able set going had have has ready used used up out due according
+    thanks prior next compared ordered forced asked urged required allowed agreed called calls led leads
+    depends depend based"""
 )
 """Words that are left hanging when the phrase after them goes."""
 _SAME_AS_PAST = word_set(
-    "lost won made left met held sent brought found said told paid sold built hit put set cut spent led kept had caught bought"
+    """lost won made left met held sent brought found said told paid sold built hit put set cut spent
+    led kept had caught bought"""
 )
 _OTHER_PAST = word_set(
-    "took fell rose beat got gave began became went came saw wrote ran grew knew drew broke chose spoke threw flew"
+    """took fell rose beat got gave began became went came saw wrote ran grew knew drew broke chose
+    spoke threw flew"""
 )
 _SUPERLATIVE = re.compile(
     r"(?!(?:protest|contest|.*hwest|arrest|interest|forest|unrest|request|.*vest|suggest|honest|modest)$)[a-z]{3,}est"

@@ -12,7 +12,8 @@ from gistlet.text.lexicon import Lexicon
 
 _OMISSIONS_DEEP, _FORMS_KEPT = 4, 8
 _ARTICLE = re.compile(
-    r"(?:^(?:An?|The)|(?<= )(?:an?|the)) (?!few|little|lot|number|same|US\b|\w*illion|hundred|thousand|dozen)(?=\S)"
+    r"(?:^(?:An?|The)|(?<= )(?:an?|the)) (?!few|little|lot|number|same|US\b|\w*illion|hundred|thousand"
+    r"|dozen)(?=\S)"
 )
 _NEEDS_ITS_ARTICLE = re.compile(
     r"(?:(?:\d|once|twice|times)\S* (?:\w+ )?|(?:half|such|[Vv]itamin|[Tt]ype) )$"

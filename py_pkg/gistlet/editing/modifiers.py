@@ -101,7 +101,7 @@ def is_modifier(tokens: Tokens, start: int, end: int) -> bool:
         return is_specific and are_adjectives and not has_name and not is_verb(tokens.word(end))
     if before.endswith("'s"):
         return are_adjectives and not tokens.is_name(end - 1)
-    opens_phrase = not tokens.is_content(start - 1) or len(gone) == 1
+    opens_phrase = not tokens.is_content(start - 1) or is_verb(before) or len(gone) == 1
     is_title = not tokens.is_name(end - 1) and not gone[-1].endswith("s") and "," not in gone
     is_part_of_a_clause = tokens.has_verb(start, end) and gone[0] not in FLOURISHES
     return (

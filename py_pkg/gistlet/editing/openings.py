@@ -16,11 +16,13 @@ _QUOTE_PAIRS = {'"': '"', "'": "'", "“": "”", "‘": "’", "«": "»", "「
 _RESTRICTING = word_set("only or least up excluding but except per when")
 _ENDS_UNSPACED = re.compile(f"[{UNSPACED}」）]$")
 _NEEDS_NO_ANTECEDENT = re.compile(
-    r"This (?:paper|work|study|report|article|memo|document|guide|year|week)\b|It (?:is|was) \w+ (?:that|to)\b"
+    r"This (?:paper|work|study|report|article|memo|document|guide|year|week)\b|It (?:is|was) \w+ (?:that"
+    r"|to)\b"
     r"|There (?:is|are|was|were|has|have|will)\b|Il (?:y a|faut)\b|Es gibt\b"
 )
 _DESCRIBES_SOMEONE_NAMED_BEFORE = re.compile(
-    r"The (?:\w+-year-old|latter|former (?:is|was)|pair|couple|duo|trio|other|first is|second|third|fourth|same)\b"
+    r"The (?:\w+-year-old|latter|former (?:is|was)|pair|couple|duo|trio|other|first is|second|third"
+    r"|fourth|same)\b"
 )
 _CUT_WITHOUT_A_COMMA = word_set(
     "and but y pero e mas et mais und aber doch ma en maar и а но ve ama ancak fakat 但是 但"

@@ -10,22 +10,29 @@ _WORD = re.compile(r"[\w'#-]+|[^\w\s]")
 _PLURALS = {"we": "they", "us": "them", "our": "their", "ours": "theirs", "ourselves": "themselves"}
 _PLURAL_VERBS = {"am": "are", "was": "were", "wasn't": "weren't"}
 _SINGULAR_VERBS = {
-    "am": "is", "are": "is", "were": "was", "have": "has", "do": "does", "don't": "doesn't", "haven't": "hasn't",
-    "aren't": "isn't", "weren't": "wasn't",
-}  # fmt: skip
+    "am": "is",
+    "are": "is",
+    "were": "was",
+    "have": "has",
+    "do": "does",
+    "don't": "doesn't",
+    "haven't": "hasn't",
+    "aren't": "isn't",
+    "weren't": "wasn't",
+}
 _NEVER_INFLECTED = word_set(
-    """cannot shall thought felt heard forgot knew read slept ate drove meant understood gotta ought better woke wore
-    taught let hurt quit sat stood swam sang rode drank hung threw stuck learnt shot been done seen
-    and or to the a guys i in for too"""
+    """cannot shall thought felt heard forgot knew read slept ate drove meant understood gotta ought
+    better woke wore taught let hurt quit sat stood swam sang rode drank hung threw stuck learnt shot
+    been done seen and or to the a guys i in for too"""
 )
 _ADVERBS = FILLERS | word_set(
     "just still never always often only even sometimes almost ever all both sure once first kinda"
 )
 _VERBS_IN_LY = word_set("apply reply rely fly supply")
 _BEFORE_A_SUBJECT = word_set(
-    """and but so if when because that what how why where who whether think thought know hope guess believe sure suppose
-    afraid glad as since before after until while then maybe , mean wish bet heard hear suggest now unless said say which
-    assuming once"""
+    """and but so if when because that what how why where who whether think thought know hope guess
+    believe sure suppose afraid glad as since before after until while then maybe , mean wish bet heard
+    hear suggest now unless said say which assuming once"""
 )
 
 
@@ -84,8 +91,7 @@ def _agreement(words: list[str], index: int, *, is_singular: bool) -> dict[int, 
         or not verb.isalpha()
         or verb in _NEVER_INFLECTED
         or is_verb(verb)
-        or verb[1:].endswith("ing")
-        and len(verb) > 5
+        or (verb[1:].endswith("ing") and len(verb) > 5)
     ):
         return {}
     ending = "es" if verb.endswith(("s", "sh", "ch", "x", "o")) else "s"

@@ -9,17 +9,30 @@ from gistlet.text.document import Document, Sentence
 from gistlet.text.words import word_set
 
 _QUOTING = {
-    "es": "{} dice: «{}»", "pt": "{} diz: “{}”", "de": "{} sagt: „{}“", "fr": "{} dit : “{}”", "it": "{} dice: «{}»",
-    "nl": "{} zegt: “{}”", "ru": "{} говорит: «{}»", "tr": "{} diyor ki: “{}”", "ja": "{}は「{}」と話す。", "zh": "{}说“{}”",
-}  # fmt: skip
+    "es": "{} dice: «{}»",
+    "pt": "{} diz: “{}”",
+    "de": "{} sagt: „{}“",
+    "fr": "{} dit : “{}”",
+    "it": "{} dice: «{}»",
+    "nl": "{} zegt: “{}”",
+    "ru": "{} говорит: «{}»",
+    "tr": "{} diyor ki: “{}”",
+    "ja": "{}は「{}」と話す。",
+    "zh": "{}说“{}”",
+}
 _TITLED = r"(?:Mr|Mrs|Ms|Dr|Miss)\.? [A-Z][a-z]+"
 _INTERJECTION = (
-    "oh|ah|well|ok|okay|yes|yeah|yep|no|nope|sure|hey|hi|hello|so|and|but|then|now|right|alright|all right|look|listen"
-    "|wow|actually|anyway|besides|also|sorry|excuse me|of course|certainly|you know|you see|i mean|i see|i know|thanks"
-    "|thank you|good|great|fine|by the way|in fact|sir|madam|let's see|let me see|good (?:morning|afternoon|evening)"
+    "oh|ah|well|ok|okay|yes|yeah|yep|no|nope|sure|hey|hi|hello|so|and|but|then|now|right|alright"
+    "|all right|look|listen"
+    "|wow|actually|anyway|besides|also|sorry|excuse me|of course|certainly|you know|you see|i mean|i see"
+    "|i know|thanks"
+    "|thank you|good|great|fine|by the way|in fact|sir|madam|let's see|let me see|good (?:morning"
+    "|afternoon|evening)"
 )
 _OPENING = re.compile(
-    rf"^(?:(?i:{_INTERJECTION})(?: sir|,? {_TITLED}|,? (?!I\b)[A-Z][a-z]+)?[,!] |{_TITLED}, (?=I\b|you\b)|(?!Maybe|Sometimes|Today|Tomorrow|Otherwise|Usually|First)[A-Z][a-z]+(?<!ly)(?<!day), (?=I need|thanks|you\b|can you|could you)"
+    rf"^(?:(?i:{_INTERJECTION})(?: sir|,? {_TITLED}|,? (?!I\b)[A-Z][a-z]+)?[,!] |{_TITLED}, (?=I\b|you\b)"
+    rf"|(?!Maybe|Sometimes|Today|Tomorrow|Otherwise|Usually|First)[A-Z][a-z]+(?<!ly)(?<!day), (?=I need"
+    rf"|thanks|you\b|can you|could you)"
     r"|(?i:so|and|but|oh|then|well) (?=I\b|you\b|we\b|it\b|the|what|how|do\b|also|well|if|hey))+"
 )
 _NOISE = re.compile(
@@ -28,13 +41,21 @@ _NOISE = re.compile(
 )
 _STUTTER = re.compile(r"\b((?:[A-Za-z']+ ){1,3})\1+", re.IGNORECASE)
 _CONTRACTIONS = {
-    r"\bcan't\b": "cannot", r"\bwon't\b": "will not", r"\bI'm\b": "I am", r"(?<=\w)'re\b": " are", r"(?<=\w)'ve\b": " have",
-    r"(?<=\w)'ll\b": " will", r"(?<=\w)'d(?= better| been| \w+[^e]ed\b)": " had", r"(?<=\w)'d\b": " would",
-    r"\b([Ww]hat|[Ww]here|[Hh]ow|[Ww]ho)'s\b": r"\1 is", r"\bwanna\b": "want to", r"\bgonna\b": "going to",
-}  # fmt: skip
+    r"\bcan't\b": "cannot",
+    r"\bwon't\b": "will not",
+    r"\bI'm\b": "I am",
+    r"(?<=\w)'re\b": " are",
+    r"(?<=\w)'ve\b": " have",
+    r"(?<=\w)'ll\b": " will",
+    r"(?<=\w)'d(?= better| been| \w+[^e]ed\b)": " had",
+    r"(?<=\w)'d\b": " would",
+    r"\b([Ww]hat|[Ww]here|[Hh]ow|[Ww]ho)'s\b": r"\1 is",
+    r"\bwanna\b": "want to",
+    r"\bgonna\b": "going to",
+}
 _COMMANDS = word_set(
-    """take go come give tell try put make keep wait bring call turn sign fill remember follow check get send show stop
-    use ask pay leave write read add"""
+    """take go come give tell try put make keep wait bring call turn sign fill remember follow check get
+    send show stop use ask pay leave write read add"""
 )
 # In these, "I" may not be the speaker.
 _QUOTES_SOMEONE = re.compile(
@@ -46,7 +67,9 @@ _WH = (
 )
 _ASKING = "|".join(sorted({*AUXILIARIES, "am", "shall"}))
 _QUESTION = re.compile(rf"(?:({_WH}) )?((?i:{_ASKING})) (I|you|we|they|he|she|it|there)\b ?([^,]*)")
-# In each form, the match's last group is retold.
+_REQUEST = r"(?:Can|Could|Would|Will) you (?:please )?(?!like|mind|prefer|rather|be )(.*)"
+_WHAT_IS = r"What (?:is|are) ((?:the|your|my|our)(?: [\w'-]+){1,7}?)(?<! like)(?<! for)(?<! about)"
+# In each form, the match's group is retold.
 _STATEMENT_FORMS = {
     r"(?:Thanks|Thank you)(?: again| very much| so much| a lot)? (for .*)": "{speaker} thanks {listener}",
     r"Let's (.*)": "{speaker} suggests that they",
@@ -57,8 +80,8 @@ _QUESTION_FORMS = {
     r"(?:How|What) about (.*)": "{speaker} asks about",
     r"Why don't we (.*)": "{speaker} suggests that they",
     r"Why don't you (.*)": "{speaker} suggests that {listener}",
-    r"(?:Can|Could|Would|Will) you (?:please )?(?!like|mind|prefer|rather|be )(.*)": "{speaker} asks {listener} to",
-    r"What (?:is|are) ((?:the|your|my|our)(?: [\w'-]+){1,7}?)(?<! like)(?<! for)(?<! about)": "{speaker} asks about",
+    _REQUEST: "{speaker} asks {listener} to",
+    _WHAT_IS: "{speaker} asks about",
 }
 
 
@@ -92,7 +115,7 @@ def _retell(line: str, persons: Persons, is_question: bool, document: Document) 
     line = line.rstrip(".?!… ")
     for pattern, lead_in in (_QUESTION_FORMS if is_question else _STATEMENT_FORMS).items():
         if (match := re.fullmatch(pattern, line)) and (persons.listener or "listener" not in lead_in):
-            return f"{lead_in.format(speaker=persons.speaker, listener=persons.listener)} {persons.shift(match[1])}"
+            return f"{lead_in.format_map(vars(persons))} {persons.shift(match[1])}"
     return _question(line, persons) if is_question else line and _statement(line, persons, document)
 
 

@@ -7,14 +7,16 @@ from gistlet.text.lexicon import Lexicon
 from gistlet.text.words import fold, word_set
 
 TOKEN = re.compile(
-    r"(?:[A-Za-z]\.){2,}(?!$)|[$£€#@]?\w+(?:(?:[-'’./&]|(?<=\d)[,:](?=\d))\w+)*(?:%|#|(?<=s)['’](?= [a-z]))?|\S"
+    r"(?:[A-Za-z]\.){2,}(?!$)|[$£€#@]?\w+(?:(?:[-'’./&]|(?<=\d)[,:](?=\d))\w+)*(?:%|#"
+    r"|(?<=s)['’](?= [a-z]))?|\S"
 )
 DASHES = ("-", "–", "—")
 PAUSES = (",", ";", *DASHES)
 
 _DEPENDENT_OPENINGS = word_set(
-    """if unless although though once until among between over of against like unlike within without despite given
-    last earlier today yesterday whereas whether prior according due instead apart beyond behind"""
+    """if unless although though once until among between over of against like unlike within without
+    despite given last earlier today yesterday whereas whether prior according due instead apart beyond
+    behind"""
 )
 _PRESENT_OR_FUTURE = word_set("is are am be will shall can cannot may might could must should would do does")
 _LONGEST_ATTRIBUTION = 14

@@ -10,7 +10,8 @@ Measure = Callable[[str], Awaitable[int]]
 _BOUNDARIES = [
     re.compile(pattern)
     for pattern in (
-        r"\n(?=#{1,6} |(?i:chapter|section|part) [\dIVX]|\d+(?:\.\d+)*\.? +[A-Z])|\f|(?:\r?\n){3,}",  # sections
+        r"\n(?=#{1,6} |(?i:chapter|section|part) [\dIVX]|\d+(?:\.\d+)*\.? +[A-Z])|\f"
+        r"|(?:\r?\n){3,}",  # sections
         r"\n[ \t]{0,80}\r?\n",  # paragraphs
         rf"[.!?…][{CLOSERS}]?\s|[。！？][{CLOSERS}]?",  # sentences
         r"[\r\n]",

@@ -93,6 +93,7 @@ class Parts:
         """Each part's summary. One that is empty or hardly shorter gives way to the part's best sentences."""
         summarizer = await self.summarizer.variant(type="tldr", format="plain-text", length="long")
         reads_all = summarizer.options.preference == "capability"
+        is_read = reads_all or self.chunk_size is None or len(spans) <= _MOST_PARTS_READ
         starts, covered = [sentence.start for sentence in document.sentences], 0
         for start, end in spans:
             await asyncio.sleep(0)  # lets an abort in
@@ -103,16 +104,16 @@ class Parts:
             writer = Writer(part, weights, scope=scope)
             room, covered, summary = (end - covered) * 2 // 3, end, ""
             if isinstance(summarizer, Summarizer):
-                if part.sentences and (reads_all or len(spans) <= _MOST_PARTS_READ):
+                if part.sentences and is_read:
                     summary = " ".join(
                         [sentence async for sentence in summarizer.compose(part, weights, scope)]
                     )
             elif reads_all:
                 summary = await summarizer.summarize(text[start:end], self.context)
-            elif len(spans) <= _MOST_PARTS_READ:
+            elif is_read and part.sentences:
                 summary = await summarizer.summarize(await self._excerpt(writer), self.context)
             if not 0 < len(summary.strip()) <= room:
-                summary = " ".join(map(writer.plain, _best(writer, min(room, _SELECTED_SUMMARY))))
+                summary = in_own_words(writer, min(room, _SELECTED_SUMMARY))
             yield summary.strip()
 
     async def _excerpt(self, writer: Writer) -> str:
@@ -132,6 +133,11 @@ class Parts:
 
 async def _characters(text: str) -> int:
     return len(text)
+
+
+def in_own_words(writer: Writer, characters: int) -> str:
+    """A summary by selection alone."""
+    return " ".join(map(writer.plain, _best(writer, characters)))
 
 
 def _best(writer: Writer, characters: int) -> list[Sentence]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from gistlet.errors import QuotaExceededError
 from gistlet.languages import check_text_language
-from gistlet.long.parts import AnySummarizer, Parts
+from gistlet.long.parts import AnySummarizer, Parts, in_own_words
 from gistlet.long.verification import verified, verified_foreign
 from gistlet.summarizer import Summarizer, require_text
 from gistlet.summary.selection import Scope
 from gistlet.summary.weights import weigh
+from gistlet.summary.writer import Writer
 from gistlet.text.cleaning import is_blank
 from gistlet.text.document import Document, Reading
 
@@ -75,9 +76,12 @@ async def summarize_long_streaming(
         async for summary in parts.summarize(text, document, spans, weights):
             summaries.append(summary)
             report(Progress(level, len(summaries), len(spans), tuple(summaries)))
-        # However badly the parts were shortened, the text shrinks, so the loop ends.
-        text = "\n\n".join(filter(None, summaries))[: len(text) * 9 // 10]
+        limit, text = len(text) * 3 // 4, "\n\n".join(filter(None, summaries))
         document, level = await _read(text, original.language), level + 1
+        if len(text) > limit:
+            # However badly the parts were shortened, the text shrinks, so the loop ends.
+            text = in_own_words(Writer(document, weights), limit // 2)[:limit]
+            document = await _read(text, original.language)
 
     if isinstance(summarizer, Summarizer):
         claims = summarizer.compose(document if document.sentences else original, weights, Scope.LONG_TEXT)

@@ -27,7 +27,7 @@ def verified(
 def verified_foreign(
     summary: str, original: Document, weights: Weights, options: Options
 ) -> AsyncIterator[str]:
-    """The same for another summarizer's finished text. A translation cannot be checked, and passes as it is."""
+    """The same for another summarizer's finished text. A translation cannot be checked, so it passes."""
     written = read_document(_ESCAPED.sub(r"\1", summary))
     wanted = (options.output_language or original.language).partition("-")[0].lower()
     if wanted != original.language and written.sentences:

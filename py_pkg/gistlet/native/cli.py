@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
+from typing import NoReturn
 
 from tqdm import tqdm
 
@@ -104,7 +105,7 @@ async def _summarize(parsed: argparse.Namespace) -> None:
     if parsed.file.lower().endswith(".jsonl"):
         print(await recap_chat_file(text, summarizer, parsed.context))
         return
-    bars: dict[int, tqdm[None]] = {}
+    bars: dict[int, tqdm[NoReturn]] = {}
 
     def show(progress: Progress) -> None:
         if progress.level not in bars:

@@ -23,7 +23,7 @@ class NativeRuntime:
         tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
         self.control_tokens = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
         self.writer_languages: list[str] = self._description["languages"]
-        plain = {**tokenizer, "added_tokens": [], "truncation": None, "padding": None}
+        plain: dict[str, Any] = {**tokenizer, "added_tokens": [], "truncation": None, "padding": None}
         self._tokenizer = Tokenizer.from_str(json.dumps(plain))
         self._session: Any = None
         self._cache: dict[str, Any] = {}
@@ -71,7 +71,9 @@ class NativeRuntime:
         }
         logits, *present = self._session.run(None, inputs | self._cache)
         self._cache = dict(zip(self._cache, present, strict=True))
-        best = np.argsort(-logits[0], kind="stable")[:, :top]
+        best = (
+            logits[0].argmax(axis=1)[:, None] if top == 1 else np.argsort(-logits[0], kind="stable")[:, :top]
+        )
         return [
             list(zip(ids[order].tolist(), row[order].tolist(), strict=True))
             for row, order in zip(logits[0], best, strict=True)

@@ -6,9 +6,10 @@ from collections import defaultdict
 
 from gistlet.editing.grammar import GRAMMARS
 from gistlet.text.document import Document, Sentence
-from gistlet.text.words import fold, split_words, stem
+from gistlet.text.words import split_words
 
 _MOST_PASSAGES = 3
+_WELL_KNOWN = 4  # sentences: a name this common may stand for a pronoun
 _LEAST_GAIN = 0.15
 _LEAST_SUPPORT = 0.6
 _FRAMING = "talk participants asks tells suggests whether find read full story text cause result happened"
@@ -49,16 +50,19 @@ class Evidence:
         return found
 
     def supports(self, claim: str) -> bool:
-        """Its names and numbers are in its passages, most other words too, and no negation or hedge changed."""
+        """Its passages have its names, numbers and most words, and no negation or hedge changed."""
         passages = self.passages(claim)
         if not passages:
             return False
-        known = self._framing.union(*map(self._terms, passages), *self._speakers.values())
         terms = self._words.terms(claim)
-        exact = [word for word in _NAME_OR_NUMBER.findall(claim) if self._words.is_content(fold(word))]
+        known = self._framing.union(self._terms(passages[0]), *self._speakers.values())
+        for passage in passages[1:]:
+            # One word alone from another passage is how a name or a date lands on the wrong event.
+            if len(added := self._terms(passage).intersection(terms) - known) > 1:
+                known |= added
         has_new_fact = any(
-            stem(fold(word), self._words.language) not in (known if word[0].isdigit() else self._places)
-            for word in exact
+            term not in known and (term[0].isdigit() or len(self._places.get(term, ())) < _WELL_KNOWN)
+            for term in self._words.terms(" ".join(_NAME_OR_NUMBER.findall(claim)))
         )
         is_covered = sum(term in known for term in terms) >= _LEAST_SUPPORT * len(terms)
         return is_covered and not has_new_fact and self._agrees(claim, passages)

@@ -42,7 +42,7 @@ async def write_headline(writer: Writer, most_words: int) -> str:
                 scores[headline] = max(scores.get(headline, 0), credit * writer.worth(headline))
 
     if heading := title(writer.document):
-        consider([heading.text], _TITLE_CREDIT)
+        consider([heading.text], _TITLE_CREDIT if most_words < _ROOM_FOR_A_STATEMENT else _SUBJECT_CREDIT)
     for rank, sentence in enumerate(ranked):
         if rank and (standing(sentence, words) <= _USABLE or (scores and rank > _READ_BY_THE_MODEL)):
             continue

@@ -1,4 +1,4 @@
-"""What the model is asked. A small model follows examples far better than rules, and they are read only once."""
+"""What the model is asked. A small model follows examples far better than rules."""
 
 from dataclasses import dataclass
 
@@ -16,11 +16,13 @@ REWRITE = {
         "Shorten each sentence by leaving out its minor words.",
         (
             (
-                "The city's old harbour bridge, which opened in 1931, has been closed for repairs on the orders of veteran mayor Joan Pike after engineers found several deep cracks.",
+                "The city's old harbour bridge, which opened in 1931, has been closed for repairs on the"
+                " orders of veteran mayor Joan Pike after engineers found several deep cracks.",
                 "The harbour bridge was closed on the orders of Joan Pike after engineers found cracks.",
             ),
             (
-                "A struggling flour mill in the north of the valley said on Monday that it could raise its bread prices because of the long summer drought.",
+                "A struggling flour mill in the north of the valley said on Monday that it could raise"
+                " its bread prices because of the long summer drought.",
                 "A flour mill said it could raise its prices because of the drought.",
             ),
         ),
@@ -29,7 +31,8 @@ REWRITE = {
         "Acorta cada frase sin cambiar sus hechos.",
         (
             (
-                "El puente del puerto, que se abrió en 1931, fue cerrado por unas grietas, y el tráfico se desvió al norte.",
+                "El puente del puerto, que se abrió en 1931, fue cerrado por unas grietas, y el tráfico"
+                " se desvió al norte.",
                 "El puente del puerto fue cerrado por unas grietas.",
             ),
         ),
@@ -38,7 +41,8 @@ REWRITE = {
         "Encurte cada frase sem mudar os fatos.",
         (
             (
-                "A ponte do porto, que abriu em 1931, foi fechada por causa de fissuras, e o trânsito foi desviado para o norte.",
+                "A ponte do porto, que abriu em 1931, foi fechada por causa de fissuras, e o trânsito"
+                " foi desviado para o norte.",
                 "A ponte do porto foi fechada por causa de fissuras.",
             ),
         ),
@@ -47,7 +51,8 @@ REWRITE = {
         "Raccourcis chaque phrase sans changer les faits.",
         (
             (
-                "Le pont du port, qui date de 1931, a été fermé à cause de fissures, et la circulation a été déviée vers le nord.",
+                "Le pont du port, qui date de 1931, a été fermé à cause de fissures, et la circulation a"
+                " été déviée vers le nord.",
                 "Le pont du port a été fermé à cause de fissures.",
             ),
         ),
@@ -56,7 +61,8 @@ REWRITE = {
         "Kürze jeden Satz, ohne die Fakten zu ändern.",
         (
             (
-                "Die Hafenbrücke (Baujahr 1931) wurde wegen Rissen gesperrt, wobei der Verkehr nach Norden umgeleitet wird.",
+                "Die Hafenbrücke (Baujahr 1931) wurde wegen Rissen gesperrt, wobei der Verkehr nach"
+                " Norden umgeleitet wird.",
                 "Die Hafenbrücke wurde wegen Rissen gesperrt.",
             ),
         ),

@@ -28,6 +28,7 @@ LONG_TEXT_SENTENCES = 100
 _OPENING_SENTENCES, _OPENING_DECAY = 10, 0.9
 _LEAD_BOOST, _LEAD_HALF_LIFE, _FIRST_BOOST = 1.5, 3, 0.5
 _CUE_BOOST = 1.5
+_FOCUS_BOOST = 3.0
 _DEFINITION_BOOST = 2.0
 _SECTION_START_BOOST = 1.3
 _WORTH_ONCE_SAID = 0.4
@@ -39,14 +40,17 @@ _USABLE = 0.03
 _NEAR_COPY = 0.8
 _COMPARED = 64
 _DEFINITION = re.compile(
-    r"(?![A-Z]{6})(?:The |An? )?((?:[\w-]+ ){1,4})(?:\([^()]+\) )?(?:(?:is|are) (?:an?|the)|forms the|consists of) "
+    r"(?![A-Z]{6})(?:The |An? )?((?:[\w-]+ ){1,4})(?:\([^()]+\) )?(?:(?:is|are) (?:an?|the)|forms the"
+    r"|consists of) "
 )
 _STATES_THE_AIM = re.compile(
-    r"\b(?:[Ww]e (?:propose|present|introduce|show|find|found|conclude|recommend)|[Tt]his (?:paper|report|study|work|document|memo)"
+    r"\b(?:[Ww]e (?:propose|present|introduce|show|find|found|conclude|recommend)|[Tt]his (?:paper|report"
+    r"|study|work|document|memo)"
     r"|(?:decided|agreed|concluded) (?:to|that)|[Ii]n (?:conclusion|summary))\b"
 )
 _STATES_A_WISH = re.compile(
-    r"\b(?:I|[Ww]e)(?:['’]d like| would like| want| need|['’]ll| will| think| have to| plan| prefer| decided| suggest"
+    r"\b(?:I|[Ww]e)(?:['’]d like| would like| want| need|['’]ll| will| think| have to| plan| prefer"
+    r"| decided| suggest"
     r"|(?:['’]m| am|['’]re| are) (?:\w+ing|here))\b|\b(?:[Yy]ou|[Ww]e) should\b|\bLet['’]s (?!see)"
 )
 
@@ -82,7 +86,7 @@ def rank_sentences(document: Document, weights: Weights, scope: Scope) -> Iterat
         variety = _SAME_SPEAKER_AGAIN ** min(3, turns[sentence.speaker])
         return priors[index] * variety * (content + 0.01) / (len(sentence.terms) + plain + _LENGTH_OFFSET)
 
-    if scope is Scope.LONG_TEXT and not weights.is_steered and not document.speakers:
+    if scope is Scope.LONG_TEXT and not weights.focus and not document.speakers:
         opening = list(islice((index for index, fit in enumerate(fitness) if fit > 0.5), _OPENING_SENTENCES))
         if opening:
             priors[max(opening, key=lambda index: score(index) * _OPENING_DECAY ** opening.index(index))] = (
@@ -116,7 +120,7 @@ def _priors(document: Document, fitness: list[float], weights: Weights, scope: S
     for sentence, fit in zip(document.sentences, fitness, strict=True):
         if is_article:
             nearness = _LEAD_BOOST * 0.5 ** (position / _LEAD_HALF_LIFE) + _FIRST_BOOST * (position == 0)
-            prior = 1 + nearness * (0.5 if sentence.speaker else 1)
+            prior = 1 + nearness * (0.3 if weights.focus else 0.5 if sentence.speaker else 1)
         else:
             prior = _SECTION_START_BOOST if follows_heading else 1
         defined = None if sentence.speaker else _DEFINITION.match(sentence.text)
@@ -126,6 +130,7 @@ def _priors(document: Document, fitness: list[float], weights: Weights, scope: S
             sentence.speaker or len(sentence.terms) > 5
         ):
             prior *= _CUE_BOOST
+        prior *= 1 + _FOCUS_BOOST * len(weights.focus.intersection(sentence.terms))
         priors.append(fit * prior)
         position += fit > 0.1
         follows_heading = sentence.kind == "heading"

@@ -11,22 +11,27 @@ from gistlet.text.words import count_words
 
 _CAPTION = re.compile(
     r"\((?:pictured|left|right|above|below|centre|center|photo|file)\b[^()]{0,30}\)|\bpictured\b|（[左右]）|\s\|\s"
-    r"|^(?:photo|image|figure|fig\.|table|source|credit|caption|advertisement|related|read more|watch|see also|share"
+    r"|^(?:photo|image|figure|fig\.|table|source|credit|caption|advertisement|related|read more|watch"
+    r"|see also|share"
     r"|lea también|leia também|lire aussi)\b[^a-z]{0,6}(?::|\.?$)|getty images|all rights reserved|©"
-    r"|^(?:scroll down|click here|subscribe|sign (?:up|in)|log ?in|follow us|skip to|share this|accept (?:all )?cookies"
+    r"|^(?:scroll down|click here|subscribe|sign (?:up|in)|log ?in|follow us|skip to|share this"
+    r"|accept (?:all )?cookies"
     r"|(?:we|this (?:web)?site) uses? cookies|by (?:continuing|clicking|using this (?:web)?site))\b",
     re.IGNORECASE,
 )
 _ORDER_TO_A_MODEL = re.compile(
-    r"^\W*(?:\w+\W+){0,2}(?:ignore|disregard|forget) (?:all|any|your|everything|(?:the )?(?:previous|prior|above))\b"
+    r"^\W*(?:\w+\W+){0,2}(?:ignore|disregard|forget) (?:all|any|your|everything|(?:the )?(?:previous"
+    r"|prior|above))\b"
     r"|\b(?:do not|don't|instead of) summari[sz]|^(?:system|assistant):"
     r"|^(?:instead|just|only),? (?:\w+ )?(?:say|write|reply|respond|output|print)\b",
     re.IGNORECASE,
 )
 # Captions and live commentary tell of the past in the present tense.
 _SCENE = re.compile(
-    r"^(?!.*\b(?:said|says)\b).{0,70}\b(?:celebrates?|poses?|rush(?:es)? to|looks on|reacts|smiles|gestures|waves"
-    r"|is seen|are seen|arrives|wins a free kick|footed shot|in action|is congratulated|is shown|sits? on|shakes hands|speaks (?:to|at))\b"
+    r"^(?!.*\b(?:said|says)\b).{0,70}\b(?:celebrates?|poses?|rush(?:es)? to|looks on|reacts|smiles"
+    r"|gestures|waves"
+    r"|is seen|are seen|arrives|wins a free kick|footed shot|in action|is congratulated|is shown|sits? on"
+    r"|shakes hands|speaks (?:to|at))\b"
 )
 _PERSONAL = re.compile(r"\b(?:I|[Mm]y|me|[Yy]ou|[Yy]our)\b")
 _POINTS_TO_LAYOUT = re.compile(
@@ -35,7 +40,8 @@ _POINTS_TO_LAYOUT = re.compile(
     re.IGNORECASE,
 )
 _POINTS_BACK_LATER = re.compile(
-    r"^(?:\S+ ){1,5}(?:(?<!in )(?:this|these|that['’]s|eso|esto|isso|isto|cela)|that(?= (?:is|was|a) ))\b|^(?:[^,]{1,30}), (?:he|she|they)\b"
+    r"^(?:\S+ ){1,5}(?:(?<!in )(?:this|these|that['’]s|eso|esto|isso|isto|cela)|that(?= (?:is|was|a) ))\b"
+    r"|^(?:[^,]{1,30}), (?:he|she|they)\b"
     r"|^(?:\S+ ){1,6}(?:called|described) it\b"
 )
 _STUMBLE = re.compile(

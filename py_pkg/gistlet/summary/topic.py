@@ -10,13 +10,14 @@ from gistlet.text.words import word_set
 
 _NOUN_PHRASE = re.compile(r"\b(an?|the|some|my|your|our|this)(?=((?: [A-Za-z][\w-]+){1,3}))")
 _TOO_VAGUE = word_set(
-    "lot bit few little people help answer problem matter idea pleasure moment minute day time way one other same first last"
+    """lot bit few little people help answer problem matter idea pleasure moment minute day time way one
+    other same first last"""
 )
 _MOST_NAMED = 3
 
 
 def introduce(writer: Writer, lead_in: str = "{speakers} talk about") -> str | None:
-    """A sentence such as "Ann and Raj talk about the ferry.", if the text is a conversation with a subject."""
+    """A sentence such as "Ann and Raj talk about the ferry.", or None without a subject."""
     document = writer.document
     if document.language != "en" or len(document.speakers) < 2 or not (topic := _topic(writer)):
         return None

@@ -16,9 +16,10 @@ _SUBJECT_SHARE = 0.55  # of the top weight
 _EVERYDAY_DISCOUNT = 0.3
 _CONTEXT_BOOST = 4.0
 _ECHOING_SENTENCES = 200
-_ABOUT_THE_TASK = """summary summarize summarise article text document focus audience reader intended written
-write please make keep short brief concise simple main important key point information mention include
-interested care want need user page"""
+_ABOUT_THE_TASK = """summary summarize summarise article text document focus audience reader intended
+written write please make keep short brief concise simple main important key point information mention
+include interested care want need user page content topic post blog news scientific technical general
+expert beginner tone style language word sentence bullet long plain clear explain highlight"""
 _EVERYDAY = """given give use make made take took come came see saw look time way new good right little much
 many two first last back went told asked put let lot kind sort mean maybe actually something anything sure
 great nice thanks thank sorry please hello hi sir bit seem upon away long never ever however example
@@ -31,8 +32,8 @@ class Weights:
     terms: Mapping[str, float]
     subjects: frozenset[str]
     """The terms that the text is mainly about."""
-    is_steered: bool
-    """Whether the context names something in the text."""
+    focus: frozenset[str]
+    """The text's terms that the context names."""
 
 
 def weigh(document: Document, context: str = "") -> Weights:
@@ -61,11 +62,11 @@ def weigh(document: Document, context: str = "") -> Weights:
     focus = (weights.keys() & words.terms(context)) - set(words.terms(f"{_ABOUT_THE_TASK} {_EVERYDAY}"))
     weights |= {term: weights[term] + _CONTEXT_BOOST * top for term in focus}
     subjects = frozenset(term for term, weight in weights.items() if weight >= _SUBJECT_SHARE * top)
-    return Weights(weights, subjects, bool(focus))
+    return Weights(weights, subjects, frozenset(focus))
 
 
 def title(document: Document) -> Sentence | None:
-    """Of the headings above the body, among which may be a site's menus, the one that the body echoes most."""
+    """Of the headings above the body, which may include a site's menus, the one that it echoes most."""
     headings = takewhile(
         lambda sentence: sentence.kind != "prose" or is_furniture(sentence), document.sentences
     )

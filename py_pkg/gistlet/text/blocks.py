@@ -15,7 +15,8 @@ _FENCE = re.compile(r"```|~~~")
 _HEADING_MARK = re.compile(r"#{1,6} +")
 _ITEM_MARK = re.compile(r"(?:[-*+•‣◦▪]|\d{1,2}[.)]|\([a-z\d]\))\s+|[•・]")
 _SPEAKER = re.compile(
-    r"(?:\[[^\[\]]{4,30}\] ?|\(?\d{1,2}:\d\d(?::\d\d)?\)? )?([#@]?[^\W\d_][\w#.'’ -]{0,39}?)(?: ?\([^()]{1,60}\))?(?:: |:$|：)\s*"
+    r"(?:\[[^\[\]]{4,30}\] ?"
+    r"|\(?\d{1,2}:\d\d(?::\d\d)?\)? )?([#@]?[^\W\d_][\w#.'’ -]{0,39}?)(?: ?\([^()]{1,60}\))?(?:: |:$|：)\s*"
 )
 _FIELD_NAMES = re.compile(
     r"(?:notes?|warning|tip|subject|date|from|to|cc|re|examples?|step|source|title|author|summary|update|error|info|name|parameters|command|figure|table|chapter)\b",

@@ -24,8 +24,14 @@ _HIDDEN_ELEMENT = re.compile(
     rf"<({_HIDDEN_NAMES})(?:\s[^<>]*)?>(?:[^<]++|<(?!/?\1\b))*+</\1\s*>|<!--(?:[^<-]++|-(?!->)|<(?!!--))*+-->|<!doctype[^<>]*>",
     re.IGNORECASE,
 )
-_BLOCK_NAMES = "p|div|h[1-6]|li|ul|ol|tr|table|tbody|thead|section|article|main|header|aside|blockquote|pre|body|html|hr|figure|form"
-_INLINE_NAMES = "a|b|i|u|s|em|strong|span|code|img|sup|sub|small|mark|abbr|cite|time|font|td|th|iframe|input|button|svg|video|meta|link"
+_BLOCK_NAMES = (
+    "p|div|h[1-6]|li|ul|ol|tr|table|tbody|thead|section|article|main|header|aside|blockquote|pre|body"
+    "|html|hr|figure|form"
+)
+_INLINE_NAMES = (
+    "a|b|i|u|s|em|strong|span|code|img|sup|sub|small|mark|abbr|cite|time|font|td|th|iframe|input|button"
+    "|svg|video|meta|link"
+)
 _TAG = re.compile(rf"</?(?:({_BLOCK_NAMES})|(br)|{_INLINE_NAMES})(?:[\s/][^<>]*)?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});")
 
@@ -40,7 +46,8 @@ _CITATION = re.compile(
     r"(?:(?<=[.,;!?)\"”])| )\[(?:\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,5}|citation needed|edit)\]"
 )
 _TRANSCRIBER_MARK = re.compile(
-    r"\{(?:disfmarker|vocalsound|nonvocalsound|gap|pause|comment)\} ?|\[(?:[Mm]usic|[Aa]pplause|[Ll]aughter|[Ii]naudible)\] ?"
+    r"\{(?:disfmarker|vocalsound|nonvocalsound|gap|pause|comment)\} ?|\[(?:[Mm]usic|[Aa]pplause"
+    r"|[Ll]aughter|[Ii]naudible)\] ?"
 )
 _SUBTITLE_CUE = re.compile(r"\AWEBVTT\n|\n?^(?:\d+\n)?[\d:.,]{8,12} --> [\d:.,]{8,12}.*\n", re.MULTILINE)
 

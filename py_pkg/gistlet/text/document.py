@@ -57,7 +57,7 @@ class Document:
         return [s for s in self.sentences if s.kind in ("prose", "item")] or list(self.sentences)
 
     def opens_with_name(self, text: str) -> bool:
-        """Whether its first capital would stay in mid-sentence. The document's own spelling is the best guide."""
+        """Whether its first capital would stay in mid-sentence, going by the document's own spelling."""
         first, second, *_ = [*WORD.findall(text.replace("'s ", " ").replace("’s ", " ")), "", ""]
         if first in ("I", "Mr", "Mrs", "Ms") or not first.istitle():
             return True
@@ -66,7 +66,8 @@ class Document:
         is_common = first.lower() in self._inner_words or (
             _COMMON_ENDING.search(first) and not second.istitle()
         )
-        return first in self._inner_words or not is_common
+        is_singular = first.endswith("s") and second in ("is", "was", "has")
+        return first in self._inner_words or is_singular or not is_common
 
     @cached_property
     def _inner_words(self) -> set[str]:

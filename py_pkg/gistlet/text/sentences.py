@@ -16,12 +16,18 @@ _END = re.compile(
 )
 _LAST_WORD = re.compile(r"[\w.]*$")
 _NEXT_WORD = re.compile(r"\w+")
-_NEVER_FINAL = word_set("""mr mrs ms dr prof st mt sen rep gov gen lt col sgt capt cpl det supt insp rev hon pres vs v e.g i.e cf fig figs eq
-    approx ca sr sra srta dra mme mlle z.b bzw vgl sog ggf u.a d.h bspw hl av doç sn им ул проф рис табл см т.е""")
-_SELDOM_FINAL = word_set("""no nos nr vol pp p art sec inc ltd co corp jr etc al dept est jan feb mar apr jun jul aug sep sept oct nov dec chr
-    mio mrd jh usw г гг в вв тыс млн млрд руб др""")
+_NEVER_FINAL = word_set(
+    """mr mrs ms dr prof st mt sen rep gov gen lt col sgt capt cpl det supt insp rev hon pres vs v e.g
+    i.e cf fig figs eq approx ca sr sra srta dra mme mlle z.b bzw vgl sog ggf u.a d.h bspw hl av
+    doç sn им ул проф рис табл см т.е"""
+)
+_SELDOM_FINAL = word_set(
+    """no nos nr vol pp p art sec inc ltd co corp jr etc al dept est jan feb mar apr jun jul aug sep
+    sept oct nov dec chr mio mrd jh usw г гг в вв тыс млн млрд руб др"""
+)
 _OPENERS = word_set(
-    "The A An It He She They We I This That These Those But However In His Her There If Der Die Das Er Sie Es"
+    """The A An It He She They We I This That These Those But However In His Her There If Der Die Das Er
+    Sie Es"""
 )
 _DOTTED = re.compile(r"(?:\w{1,2}\.)+\w")
 _MOST_CHARACTERS = 700
@@ -30,7 +36,8 @@ _PAUSES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         r"[;；] ?",
-        r" (?=(?:so|but|and then|and so|okay|now|today|next|first|second|finally|anyway)\s+(?:i|we|you|they|it|the|this|there|let's)\b)",
+        r" (?=(?:so|but|and then|and so|okay|now|today|next|first|second|finally|anyway)\s+(?:i|we|you"
+        r"|they|it|the|this|there|let's)\b)",
         r" (?=(?:and|so|but)\s+(?:i|we|you|they|he|she|it|the|this|there)\b)",
         r"[,，、] ?",
         r"(?<!that)(?<!when)(?<!if)(?<!and) (?=(?:i|we|they|he|she|it's|there's|there are)\b)",

@@ -1,0 +1,1 @@
+"""Measures the quality of summaries on public data sets."""

@@ -1,0 +1,146 @@
+"""Prints the tables of docs/quality.md, and writes every summary to dist/eval/summaries.jsonl."""
+
+import argparse
+import asyncio
+import json
+import shelve
+from collections.abc import Iterable, MutableMapping
+from itertools import product
+from pathlib import Path
+from statistics import fmean
+from typing import Any, TextIO
+
+from gistlet import Summarizer
+from gistlet.options import Options, choices
+from gistlet.text.words import count_words
+
+from build_scripts.evaluation import measures, methods
+from build_scripts.evaluation.judge import Judge
+
+Item = dict[str, Any]
+
+SHORT_SETS = ["news", "news-titled", "science", "dialogue"]
+SHORT_SETS += [f"multi-{language}" for language in ("es", "pt", "de", "fr", "ja", "zh", "ru", "tr")]
+LONG_SETS = ["long-stories", "long-reports", "long-meetings"]
+OUTPUT = Path("dist/eval")
+COLUMNS = (
+    "ROUGE-1 | ROUGE-2 | Words | Supported | Not a copy | Not an excerpt | Shape violations | Right language"
+)
+
+
+def share(verdicts: Iterable[bool]) -> str:
+    return f"{fmean(list(verdicts) or [0]):.0%}"
+
+
+def print_header(title: str, columns: str) -> None:
+    print(f"\n## {title}\n\n| {columns} |\n|{' --- |' * (columns.count('|') + 1)}")
+
+
+class Evaluation:
+    def __init__(self, data: Path, half: str, cache: MutableMapping[str, Any], log: TextIO) -> None:
+        self._data, self._half, self._cache, self._log = data, half, cache, log
+        self._judge = Judge(cache)
+
+    def items(self, name: str) -> list[Item]:
+        """Items alternate between the half used for tuning and the half that is reported."""
+        lines = (self._data / f"{name}.jsonl").read_bytes().splitlines()
+        return [json.loads(line) for line in lines[self._half == "report" :: 2]]
+
+    def row(self, name: str, method: str, options: Options, summaries: list[str]) -> None:
+        pairs = list(zip(self.items(name), summaries, strict=True))
+        for item, summary in pairs:
+            print(
+                json.dumps({"set": name, "method": method, "id": item["id"], "summary": summary}),
+                file=self._log,
+            )
+        claims = [
+            (claim, item["text"])
+            for item, summary in pairs
+            for claim in measures.sentences(summary, item["lang"])
+        ]
+        is_judged = pairs[0][0]["lang"] == "en" and options.type == "tldr"
+        cells = [
+            *(
+                f"{fmean(scores):.1f}"
+                for scores in zip(*(measures.rouge(*pair) for pair in pairs), strict=True)
+            ),
+            f"{fmean(map(count_words, summaries)):.0f}",
+            share(self._judge.supports(source, claim) for claim, source in claims) if is_judged else "–",
+            share(not measures.is_whole_copy(*claim) for claim in claims),
+            share(not measures.is_excerpt(*claim) for claim in claims),
+            str(sum(measures.breaks_shape(summary, options, item["lang"]) for item, summary in pairs)),
+            share(measures.is_in_language(summary, item["lang"]) for item, summary in pairs),
+        ]
+        print(f"| {name} ({len(pairs)}) | {method} | {' | '.join(cells)} |", flush=True)
+
+    async def gistlet_row(
+        self, name: str, method: str, *, in_parts: bool = False, **options: Any
+    ) -> list[str]:
+        summarizer = await Summarizer.create(**options)
+        summaries = [
+            await methods.gistlet(summarizer, item["text"], in_parts=in_parts) for item in self.items(name)
+        ]
+        self.row(name, method, summarizer.options, summaries)
+        return summaries
+
+    async def short_set(self, name: str) -> None:
+        texts, options = [item["text"] for item in self.items(name)], Options(type="tldr", length="medium")
+        self.row(name, "opening", options, [methods.opening_sentences(text, 3) for text in texts])
+        self.row(
+            name, "free writing", options, [await methods.free_writing(text, self._cache) for text in texts]
+        )
+        for preference in choices("preference") if name in ("news", "dialogue") else ["auto"]:
+            await self.gistlet_row(name, preference, type="tldr", length="medium", preference=preference)
+
+    async def long_set(self, name: str) -> None:
+        for method, in_parts in (("default", False), ("in parts", True)):
+            summaries = await self.gistlet_row(name, method, in_parts=in_parts, type="tldr", length="long")
+            lengths = zip(self.items(name), map(count_words, summaries), strict=True)
+            openings = [methods.opening_words(item["text"], length) for item, length in lengths]
+            self.row(name, "opening, as long", Options(type="tldr", length="long"), openings)
+
+    async def shapes(self) -> None:
+        for kind, length in product(choices("type"), choices("length")):
+            await self.gistlet_row("news-titled", f"{kind} {length}", type=kind, length=length)
+
+    def agreement(self) -> None:
+        verdicts: dict[bool, list[bool]] = {True: [], False: []}
+        for item in self.items("faithfulness"):
+            for sentence in item["sentences"]:
+                verdicts[2 * sentence["yes"] > sentence["votes"]].append(
+                    self._judge.supports(item["text"], sentence["text"])
+                )
+        print_header(
+            "The judge against people's labels", "People found the sentence | Sentences | The judge agrees"
+        )
+        for label, found in verdicts.items():
+            agreement = share(verdict == label for verdict in found)
+            print(f"| {'supported' if label else 'unsupported'} | {len(found)} | {agreement} |")
+
+
+async def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of data sets")
+    parser.add_argument("--half", choices=["tune", "report"], default="report")
+    parser.add_argument(
+        "--only", nargs="+", choices=[*SHORT_SETS, *LONG_SETS, "shapes", "judge"], metavar="SET"
+    )
+    arguments = parser.parse_args()
+    wanted = arguments.only or [*SHORT_SETS, *LONG_SETS, "shapes", "judge"]
+    OUTPUT.mkdir(parents=True, exist_ok=True)
+    with shelve.open(str(OUTPUT / "cache")) as cache, (OUTPUT / "summaries.jsonl").open("w") as log:
+        evaluation = Evaluation(arguments.data, arguments.half, cache, log)
+        print_header("Summaries", f"Set | Method | {COLUMNS}")
+        for name in wanted:
+            if name in SHORT_SETS:
+                await evaluation.short_set(name)
+            elif name in LONG_SETS:
+                await evaluation.long_set(name)
+            elif name == "shapes":
+                await evaluation.shapes()
+        if "judge" in wanted:
+            evaluation.agreement()
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

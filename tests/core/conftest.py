@@ -1,0 +1,13 @@
+import pytest
+from gistlet import Summarizer
+from scripted_runtime import ScriptedRuntime
+
+
+@pytest.fixture
+def summarize():
+    async def run(text, answer=lambda message: message, context="", **options):
+        options = {"type": "tldr", "length": "medium", "format": "plain-text", **options}
+        summarizer = await Summarizer.create(runtime=ScriptedRuntime(answer), **options)
+        return await summarizer.summarize(text, context)
+
+    return run
