@@ -11,7 +11,6 @@ TEXT = (
     "Shop owners near the river fear that the closure will keep customers away. "
     "A free ferry will cross the river every twenty minutes while the work goes on."
 )
-GOOD_SUMMARY_WORD = "bridge"
 
 
 def run(page, body, **values):
@@ -21,11 +20,12 @@ def run(page, body, **values):
 
 
 def summarize(page, **options):
+    options = {"type": "tldr", **options}  # one sentence takes the fewest steps
     return run(page, "return (await Summarizer.create(options)).summarize(text)", options=options)
 
 
 def assert_summarizes(page, **options):
-    assert GOOD_SUMMARY_WORD in summarize(page, **options)
+    assert "bridge" in summarize(page, **options)
 
 
 def failure_of(page, expression):

@@ -26,7 +26,7 @@ f"{complaint}|{await summarizer.summarize(text)}"
 def micropip_archive():
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
-        for file in distribution("micropip").files:
+        for file in (*distribution("micropip").files, *distribution("packaging").files):
             if file.suffix != ".pyc":
                 archive.write(file.locate(), str(file))
     return buffer.getvalue()

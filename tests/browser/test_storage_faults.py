@@ -33,7 +33,9 @@ def fill_storage(page, host):
 def test_without_storage_the_one_copy_is_kept_while_a_summarizer_lives(page, host, spoil):
     spoil(page, host)
     assert availability(host.open(page)) == "downloadable"
-    assert "bridge" in run(page, "window.kept = await Summarizer.create(); return kept.summarize(text)")
+    assert "bridge" in run(
+        page, "window.kept = await Summarizer.create({type: 'tldr'}); return kept.summarize(text)"
+    )
     assert diagnostics(page)["storageRefused"]
 
     configure(page, idleTimeout=0)

@@ -71,7 +71,7 @@ def test_logits_match_the_cpu_with_the_cache_on_the_gpu_and_across_a_lost_device
 def test_a_hardware_adapter_is_the_default_and_a_lost_device_still_gives_the_summary(hardware_page, host):
     page = hardware_page
     run_in_worker_first(host, WATCH_GPU)
-    run(page, "window.kept = await Summarizer.create()")
+    run(page, "window.kept = await Summarizer.create({type: 'tldr'})")
     assert running(page) == "webgpu: hardware WebGPU adapter"
     assert host.fetched("weights-webgpu")
     assert host.fetched("-wasm") == []

@@ -5,7 +5,7 @@ from visitor import assert_summarizes, failure_of, run, run_in_worker_first, wai
 
 # A call that stays pending: Python waits for a page function that never answers.
 PENDING_CALL = """
-window.kept = await Summarizer.create();
+window.kept = await Summarizer.create({type: 'tldr'});
 await new Promise((asked) => {
   const stuck = {
     type: "tldr", format: "plain-text", length: "short", inputQuota: 1000, summarize() {},
@@ -28,7 +28,7 @@ def test_a_dead_worker_rejects_its_calls_and_is_replaced(page, host, death):
 
 
 def test_memory_running_out_in_a_step_rejects_the_call_and_the_next_works(page, host):
-    run(host.open(page), "window.kept = await Summarizer.create()")
+    run(host.open(page), "window.kept = await Summarizer.create({type: 'tldr'})")
     # Emscripten throws a C++ exception, such as bad_alloc, as a bare number.
     page.workers[0].evaluate("() => { BigInt64Array.from = () => { throw 12345678; }; }")
     name, message = failure_of(page, "kept.summarize(text)")

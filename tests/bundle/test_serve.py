@@ -18,9 +18,9 @@ def get(tiny_bundle):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         address = re.search(r"127\.0\.0\.1:\d+", server.stdout.readline())[0]
 
-        def get(path):
+        def get(path, **headers):
             connection = HTTPConnection(address)
-            connection.request("GET", path)
+            connection.request("GET", path, headers=headers)
             return connection.getresponse()
 
         yield get
@@ -35,6 +35,14 @@ def test_pages_are_isolated_and_only_versioned_files_are_kept_unchecked(get):
     assert manifest.headers["Cache-Control"] == "no-cache"
     assert "immutable" in worker.headers["Cache-Control"]
     assert worker.headers["Content-Type"] == "text/javascript"
+
+
+@pytest.mark.parametrize(
+    ("origin", "allowed"), [("http://localhost:5173", True), ("https://localhost.example", False)]
+)
+def test_only_pages_on_this_machine_may_read_from_another_origin(get, origin, allowed):
+    response = get("/manifest.json", Origin=origin)
+    assert response.headers["Access-Control-Allow-Origin"] == (origin if allowed else None)
 
 
 def test_a_missing_file_is_404_and_not_the_front_page(get):

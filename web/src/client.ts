@@ -71,8 +71,7 @@ function readSetup(): Promise<Setup> {
 }
 
 export async function readManifest(): Promise<Manifest> {
-  const { manifest } = await readSetup();
-  return settings.model ? { ...manifest, support: manifest.readyMade.support } : manifest;
+  return (await readSetup()).manifest;
 }
 
 export async function call<T>(tier: Tier, method: string, params: Json, hooks: Hooks = {}): Promise<T> {

@@ -71,7 +71,7 @@ export class Connection {
     const signal = AbortSignal.timeout(Math.max(settings.stallTimeout, 10_000));
     try {
       // A worker's script must be on the page's origin, which a blob is.
-      if (new URL(url, origin).origin !== origin) {
+      if (new URL(url).origin !== self.origin) {
         const script = await (await fetch(url, { integrity: manifest.worker.integrity, signal })).blob();
         this.#blobUrl = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
       }

@@ -19,8 +19,6 @@ from gistlet.native.site_folder import SiteFolder
 from gistlet.native.wheel import build_wheel, wheel_name
 
 WEB = Path(__file__).with_name("web")
-# Nothing says which languages a ready-made model can write, so it is trusted with English only.
-_READY_MADE_LANGUAGES = ["en"]
 
 
 def write_bundle(directory: Path, model: str | None = None, demo: bool = False) -> None:
@@ -106,8 +104,7 @@ def _manifest(
     return {
         "generator": "gistlet",
         "version": version("gistlet"),
-        "support": support_table(description["languages"]),
-        "readyMade": {"languages": _READY_MADE_LANGUAGES, "support": support_table(_READY_MADE_LANGUAGES)},
+        "support": support_table(),
         "worker": {
             "url": f"worker.js?v={worker_hash.hexdigest()[:16]}",
             "integrity": f"sha256-{base64.b64encode(worker_hash.digest()).decode()}",

@@ -1,5 +1,6 @@
 """`gistlet serve`: a bundle on loopback, with the headers that a good host would send."""
 
+import re
 from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
@@ -12,14 +13,24 @@ from gistlet.errors import OperationError
 # Isolation allows threads. Module scripts need their exact type, which a system's own table can get wrong.
 ISOLATION = {"Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp"}
 _TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/wasm"}
+_LOOPBACK = re.compile(r"https?://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?")
 
 
 class BundleHandler(SimpleHTTPRequestHandler):
     extensions_map = SimpleHTTPRequestHandler.extensions_map | _TYPES
 
     def extra_headers(self, status: int) -> dict[str, str]:
-        versioned = status == HTTPStatus.OK and "worker.js?v=" in self.path
-        return ISOLATION | {"Cache-Control": "max-age=31536000, immutable" if versioned else "no-cache"}
+        if status >= HTTPStatus.BAD_REQUEST:
+            return ISOLATION
+        versioned = "worker.js?v=" in self.path
+        headers = {
+            "Cache-Control": "max-age=31536000, immutable" if versioned else "no-cache",
+            "Vary": "Origin",
+        }
+        # A dev server on this machine may use the bundle. A site on the internet may not read the folder.
+        if _LOOPBACK.fullmatch(origin := self.headers.get("Origin", "")):
+            headers["Access-Control-Allow-Origin"] = origin
+        return ISOLATION | headers
 
     def send_response(self, code: int, message: str | None = None) -> None:
         super().send_response(code, message)

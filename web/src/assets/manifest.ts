@@ -51,7 +51,6 @@ export interface Support {
 export interface Manifest {
   version: string;
   support: Support;
-  readyMade: { languages: string[]; support: Support };
   worker: { url: string; integrity: string };
   python: { interpreter: Asset; library: Asset; wheel: Asset };
   runtimes: Record<Backend, Asset>;

@@ -47,9 +47,7 @@ export class Engine implements Owner {
     const { settings, manifest } = this.setup;
     if (!settings.model) return manifest.model;
     const options = { stallTimeout: settings.stallTimeout, signal };
-    const model =
-      (await readRecord<Model>(settings.model)) ??
-      (await findReadyMade(settings.model, manifest.readyMade.languages, options));
+    const model = (await readRecord<Model>(settings.model)) ?? (await findReadyMade(settings.model, options));
     await writeRecord(settings.model, model, everyPart(model));
     return model;
   });
@@ -102,8 +100,10 @@ export class Engine implements Owner {
     const starting = stage === "start";
     const threadsSuspected = starting && this.setup.threads > 1;
     if (starting && !threadsSuspected) await this.#forgetReadyMade();
+    // A C++ exception reaches JavaScript as nothing but its address.
+    const explanation = typeof cause === "number" ? "it is probably out of memory." : messageOf(cause);
     const error = new DOMException(
-      `The model could not ${stage}. It may be out of memory. The runtime said: ${messageOf(cause)}`,
+      `The model could not ${stage}: ${explanation}`,
       starting ? "OperationError" : "UnknownError",
     );
     this.listener?.broken(error, threadsSuspected);

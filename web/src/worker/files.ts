@@ -46,7 +46,8 @@ export class Files {
   }
 
   async #recall(part: Part): Promise<Bytes | undefined> {
-    const buffer = await optional(async () => (await lookUp(partKey(part)))?.arrayBuffer());
+    // Read straight from a response, each part leaves a second copy behind until the collector runs.
+    const buffer = await optional(async () => (await (await lookUp(partKey(part)))?.blob())?.arrayBuffer());
     if (!buffer) return undefined;
     const bytes = new Uint8Array(buffer);
     if (await matchesHash(bytes, part)) return bytes;

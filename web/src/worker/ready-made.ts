@@ -62,7 +62,7 @@ async function findWriter(graphUrls: string[], options: Request): Promise<Writer
 }
 
 /** `name` is a hub name, or the absolute URL of the model's folder, ending in a slash. */
-export async function findReadyMade(name: string, languages: string[], options: Request): Promise<Model> {
+export async function findReadyMade(name: string, options: Request): Promise<Model> {
   const folder = URL.canParse(name) ? name : `https://huggingface.co/${name}/resolve/main/`;
   const config = await readFile<Config>(`${folder}config.json`, options, (response) => response.json());
   const { chat_template, bos_token, eos_token } = await readFile<TokenizerConfig>(
@@ -79,7 +79,8 @@ export async function findReadyMade(name: string, languages: string[], options: 
   );
   return {
     name,
-    languages,
+    // Nothing says which languages it can write, so it is trusted with English only.
+    languages: ["en"],
     chatTemplate:
       inline ?? (await readFile(`${folder}chat_template.jinja`, options, (response) => response.text())),
     templateTokens: { bos_token: textOf(bos_token), eos_token: textOf(eos_token) },

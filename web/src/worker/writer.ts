@@ -96,7 +96,11 @@ export class Writer {
     const model = await this.owner.model(signal);
     const bytes = await readWriter(setup, files, model, "wasm", signal);
     try {
-      return await startOnCpu(bytes, model, setup.threads);
+      const decoder = await startOnCpu(bytes, model, setup.threads);
+      // A ready-made graph may want inputs that we lack, and create() is the place to learn it.
+      if (setup.settings.model) await decoder.step({ keep: 0, tokens: [0], positions: 1, vocabulary: [0] });
+      decoder.length = 0;
+      return decoder;
     } catch (cause) {
       throw await this.owner.broken("start", cause);
     }
@@ -111,10 +115,12 @@ export class Writer {
       this.#gpu = await startOnGpu(bytes, model);
       if (!knownAnswer || (await givesKnownAnswer(this.#gpu, knownAnswer))) return;
       this.#leaveGpu("WebGPU gave a wrong answer to the check");
-      await evict(Object.values(weights).flat().map(partKey));
     } catch (cause) {
       this.#leaveGpu(`WebGPU could not start the model: ${messageOf(cause)}`);
     }
+    // A ready-made model's weights serve both back ends, and its failure says nothing of the bundle's.
+    if (!knownAnswer) return;
+    await evict(Object.values(weights).flat().map(partKey));
     await writeRecord(failedCheckRecord(setup.manifest), this.backend.reason, []);
   });
 

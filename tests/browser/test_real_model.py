@@ -1,0 +1,116 @@
+"""The main path with the default model, in one visit."""
+
+import threading
+from contextlib import suppress
+from pathlib import Path
+from types import SimpleNamespace
+
+import psutil
+import pytest
+from gistlet.native.runtime import NativeRuntime
+from visitor import diagnostics, run, wait_until
+from web_host import ISOLATION, STRICT_POLICY, WebHost
+
+pytestmark = pytest.mark.real_model
+
+ARTICLE = (Path(__file__).parents[1] / "samples/article.txt").read_text("utf-8")
+# Each step of the model makes its inputs with this function.
+COUNT_STEPS = """() => {
+  const from = BigInt64Array.from.bind(BigInt64Array);
+  self.work = 0;
+  BigInt64Array.from = (...given) => (self.work++, from(...given));
+}"""
+
+
+class TabMemory(threading.Thread):
+    """The largest resident size that any of the browser's page processes reaches."""
+
+    def __init__(self, browser):
+        super().__init__(daemon=True)
+        processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+        self._pids = [process["id"] for process in processes if process["type"] == "renderer"]
+        self.finished = threading.Event()
+        self.peak = 0
+
+    def run(self):
+        while not self.finished.wait(0.05):
+            for pid in self._pids:
+                with suppress(psutil.NoSuchProcess):
+                    self.peak = max(self.peak, psutil.Process(pid).memory_info().rss)
+
+
+@pytest.fixture(scope="module")
+def visit(browser, real_bundle):
+    with WebHost(real_bundle, ISOLATION | STRICT_POLICY) as host, browser.new_context() as context:
+        page = host.open(context.new_page())
+        memory = TabMemory(browser)
+        memory.start()
+        run(page, 'await Summarizer.create({preference: "speed"})')
+        for_speed = host.bytes_fetched()
+        run(
+            page,
+            'window.s = await Summarizer.create({type: "key-points", format: "markdown", length: "short"})',
+        )
+        yield SimpleNamespace(page=page, memory=memory, for_speed=for_speed, in_all=host.bytes_fetched())
+        memory.finished.set()
+
+
+def test_downloads_stay_within_their_budgets(visit):
+    assert visit.for_speed <= 60_000_000
+    assert 300_000_000 < visit.in_all <= 400_000_000
+    assert diagnostics(visit.page)["device"] == "wasm"
+
+
+def test_an_article_gives_key_points_that_the_model_wrote_and_streams_the_same(visit):
+    usage, quota, summary, pieces = run(
+        visit.page,
+        """return [
+          await s.measureInputUsage(article), s.inputQuota,
+          await s.summarize(article), await Array.fromAsync(s.summarizeStreaming(article)),
+        ]""",
+        article=ARTICLE,
+    )
+    assert len(ARTICLE.split()) < usage <= quota
+    bullets = summary.splitlines()
+    assert 2 <= len(bullets) <= 3
+    assert all(bullet[:2] in ("* ", "- ") for bullet in bullets)
+    assert any(bullet[2:] not in " ".join(ARTICLE.split()) for bullet in bullets)
+    assert len(pieces) > 1
+    assert "".join(pieces) == summary
+
+
+def test_the_real_tokenizer_counts_as_it_does_on_cpython(visit):
+    mixed = "HE'LL pay 1234567 €\r\n\n  <|end_of_text|> 東京は晴れ。Привет, İstanbul 👩‍👩‍👧\u00a0naïve"
+    usage = run(visit.page, "return s.measureInputUsage(mixed)", mixed=mixed)
+    assert usage == len(NativeRuntime(None).encode(mixed))
+
+
+def test_an_abort_stops_the_model(visit):
+    page, worker = visit.page, visit.page.workers[0]
+    worker.evaluate(COUNT_STEPS)
+    run(
+        page,
+        """window.control = new AbortController();
+        window.outcome = s.summarize(text, {signal: control.signal}).catch((reason) => reason);""",
+    )
+    wait_until(page, lambda: worker.evaluate("work"))
+    assert run(page, "control.abort('enough'); return outcome") == "enough"
+    # Calls arrive in order, so this one's answer shows that the abort has arrived.
+    run(page, "await s.measureInputUsage(text)")
+    stopped_at = worker.evaluate("work")
+    page.wait_for_timeout(1500)
+    assert worker.evaluate("work") == stopped_at
+
+
+def test_the_tab_stays_under_1_5_gb_with_an_input_that_fills_the_quota(visit):
+    summary = run(
+        visit.page,
+        """let input = "";
+        for (let day = 1; (await s.measureInputUsage(input + article)) < s.inputQuota - 10; day++) {
+          input += `Day ${day}\\n\\n${article}\\n\\n`;
+        }
+        return s.summarize(input);""",
+        article=ARTICLE,
+    )
+    assert summary
+    assert 400e6 < visit.memory.peak < 1.5e9
