@@ -11,11 +11,13 @@ import time
 from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 from gistlet.memory import ConversationMemory
 from gistlet.memory.budget import REPLY_OPENING
 from gistlet.memory.chat import Message
+from gistlet.memory.estimate import estimate_tokens
 from gistlet.runtime import open_runtime
 from gistlet.text.lexicon import lexicon
 
@@ -64,11 +66,8 @@ def size(messages: list[Message], count: Count) -> int:
     return REPLY_OPENING + sum(4 + count(m["content"]) + count(m.get("name", "")) for m in messages)
 
 
-def drop_oldest(messages: list[Message], budget: int, count: Count) -> list[Message]:
-    kept: list[Message] = []
-    while len(kept) < len(messages) and size(longer := [messages[-len(kept) - 1], *kept], count) <= budget:
-        kept = longer
-    return kept
+async def drop_oldest(messages: list[Message], **options: Any) -> list[Message]:
+    return await (await ConversationMemory.create(enabled=False, **options)).build(messages)
 
 
 async def replay(messages: list[Message], **options: Any) -> ConversationMemory:
@@ -85,9 +84,10 @@ async def measure_recall(record: Record, window: int, count: Count) -> None:
     exact = await replay(messages, context_window=window, count_tokens=count)
     prompts = {
         "whole chat": messages,
-        "drop the oldest": drop_oldest(messages, (await default.gauge(messages)).budget, count),
-        "memory, defaults": await default.build(messages),
-        "memory, exact counter": await exact.build(messages),
+        "drop oldest, estimate": await drop_oldest(messages, context_window=window),
+        "memory, estimate": await default.build(messages),
+        "drop oldest, exact": await drop_oldest(messages, context_window=window, count_tokens=count),
+        "memory, exact": await exact.build(messages),
     }
     await default.configure(covered_messages="replace")
     prompts["memory, replacing"] = await default.build(messages)
@@ -126,21 +126,39 @@ async def measure_cost(messages: list[Message], length: int) -> None:
     )
 
 
+def read_records(path: Path) -> list[Record]:
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def measure_estimate(path: Path, count: Count) -> None:
+    texts = [record["text"][:30_000] for record in read_records(path)]
+    pieces = [text[start : start + 1500] for text in texts for start in range(0, len(text) - 500, 1500)]
+    ratios = [estimate_tokens(piece) / count(piece) for piece in pieces]
+    print(f"{path.stem:24}estimate / tokens: least {min(ratios):.2f}, median {median(ratios):.2f}")
+
+
 async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--windows", type=int, nargs="*", default=[8000, 4000])
     parser.add_argument("--chats", type=int, nargs="*", default=[0, 1], help="positions in the file")
     arguments = parser.parse_args()
-    with (arguments.data / "long-chats.jsonl").open(encoding="utf-8") as lines:
-        records = [json.loads(line) for line in lines]
+    records = read_records(arguments.data / "long-chats.jsonl")
     runtime = await open_runtime()
+
+    def count(text: str) -> int:
+        return len(runtime.encode(text))
+
     for window in arguments.windows:
         for position in arguments.chats:
-            await measure_recall(records[position], window, lambda text: len(runtime.encode(text)))
+            await measure_recall(records[position], window, count)
     print()
     for length in (1000, 10_000):
         await measure_cost(read_chat(records[0])[0], length)
+    print()
+    for path in sorted(arguments.data.glob("*.jsonl")):
+        measure_estimate(path, count)
 
 
 if __name__ == "__main__":

@@ -49,5 +49,5 @@ def write_notes(notes: Sequence[Note]) -> Draft:
     lines = [(note.text, note.weight) for note in notes if not note.heading]
     for heading in HEADINGS:
         if listed := [(f"- {note.text}", note.weight) for note in notes if note.heading == heading]:
-            lines += [(heading, 0), *listed]
+            lines += [(heading, 0.0), *listed]
     return Draft("\n".join(line for line, _ in lines), tuple(round(weight, 3) for _, weight in lines))

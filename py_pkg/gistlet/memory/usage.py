@@ -17,7 +17,7 @@ class Usage(Anchored):
 
     prompt_tokens: Count = 0
     completion_tokens: Count = 0
-    cost: Amount = 0
+    cost: Amount = 0.0
     counted_tokens: Count = 0
     """The local count of the same prompt, or 0 when unknown."""
 

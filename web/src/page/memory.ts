@@ -6,7 +6,7 @@
 import type * as api from "../../types/memory";
 import { assetState, call, retain } from "../client";
 import type { Json, Tier } from "../protocol";
-import { demandActivation } from "./configure";
+import { announceChange, demandActivation } from "./configure";
 import { anySignal } from "./tasks";
 
 type Messages = readonly api.ChatMessage[];
@@ -77,6 +77,7 @@ export class ConversationMemory extends EventTarget implements api.ConversationM
             demandActivation(await assetState(tier));
             await call(tier, "memory.load", null, { signal, onDownload });
             this.#release ??= retain();
+            announceChange();
           },
         },
       }).then(resolve, (error) => {
