@@ -2,6 +2,7 @@
 
 import pytest
 from page_script import run
+from visitor import wait_until
 
 ADD_FRAME = """
   const frame = Object.assign(document.createElement("iframe"), {src, allow});
@@ -50,10 +51,9 @@ def test_c24_c61_c62_a_removed_frame_fails_new_calls_and_leaves_nothing_running(
         () => Summarizer.availability(),
         ...calls(summarizer, text),
       ].map(attempt));"""
-    with page.expect_worker() as started:
+    with page.expect_worker():
         results = run(host.open(page), script, src="/blank", allow="")
     inactive = "InvalidStateError true"
     assert results == ["rejects TypeError false", *[f"rejects {inactive}"] * 4, f"throws {inactive}"]
-    if page.workers:
-        started.value.wait_for_event("close")
-    assert (page.workers, errors) == ([], [])
+    wait_until(page, lambda: not page.workers)
+    assert errors == []
