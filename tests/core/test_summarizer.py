@@ -252,3 +252,16 @@ def test_any_text_gives_a_summary_that_is_only_text(text, options):
         kinds = {kind.removesuffix("_open").removesuffix("_close") for kind in tokens}
         lists = {"bullet_list", "list_item"} if options["type"] == "key-points" else set()
         assert kinds <= {"paragraph", "inline", "text"} | lists
+
+
+async def test_a_result_never_follows_the_wrong_cause(summarize):
+    text = (
+        "The harbour board rebuilt the harbour wall in 2020. A storm broke a pipe."
+        " The harbour flooded behind the harbour wall as a result. The board will inspect the wall in May."
+    )
+    summary = await summarize(text)
+    assert "as a result" not in summary or "storm" in summary
+
+
+async def test_a_bare_list_gives_its_items(summarize):
+    assert await summarize("milk\neggs\nbread\nbutter", type="key-points") == "• Milk.\n• Eggs.\n• Bread."

@@ -77,6 +77,7 @@ def stopping_places(headline: str, words: Lexicon) -> list[int]:
             tokens.words[at] in openers
             and (tokens.words[at] == "," or tokens.is_content(at - 1))
             and not tokens.is_enclosed[at]
+            and {"that", *grammar.relatives}.isdisjoint(tokens.words[max(0, at - 3) : at])
         )
         if (
             is_boundary

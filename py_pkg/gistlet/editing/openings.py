@@ -24,6 +24,19 @@ _DESCRIBES_SOMEONE_NAMED_BEFORE = re.compile(
     r"The (?:\w+-year-old|latter|former (?:is|was)|pair|couple|duo|trio|other|first is|second|third"
     r"|fourth|same)\b"
 )
+_PRONOUN_AFTER_A_TIME = re.compile(
+    r"(?:(?:Last|Next|Later|Earlier|Today|Now|Since|By|In|On|After|Then|Soon)(?: [a-z\d]+| \w+day){0,3}"
+    r"|(?:\w+ ){1,3}(?:ago|later|earlier)),? (?:he|she|they|his|her|their|its|it(?! (?:is"
+    r"|was) \w+ (?:that|to)))\b"
+)
+_POINTS_BACK_LATER = re.compile(
+    r"(?:\S+ ){1,5}(?<![Ii]n )(?:these|that['’]s|eso|esto|isso|isto|cela"
+    r"|this(?! (?:paper|work|study|report|document|memo|week|month|year|morning)))\b"
+    r"|(?:\S+ ){1,6}(?:called|described) it\b"
+    # After another sentence, these would claim a cause that the text does not give.
+    r"|.*\b(?:as a (?:result|consequence)(?! of)|therefore|consequently|for th(?:is|at) reason"
+    r"|because of this)\b"
+)
 _CUT_WITHOUT_A_COMMA = word_set(
     "and but y pero e mas et mais und aber doch ma en maar и а но ve ama ancak fakat 但是 但"
 )
@@ -91,7 +104,8 @@ def points_back(text: str, words: Lexicon) -> bool:
     text = without_connective(text, words)
     if _NEEDS_NO_ANTECEDENT.match(text):
         return False
-    return bool(_opening(text, words.pointers) or _DESCRIBES_SOMEONE_NAMED_BEFORE.match(text))
+    patterns = (_DESCRIBES_SOMEONE_NAMED_BEFORE, _PRONOUN_AFTER_A_TIME, _POINTS_BACK_LATER)
+    return bool(_opening(text, words.pointers)) or any(pattern.match(text) for pattern in patterns)
 
 
 def keeps_a_connective(text: str, words: Lexicon) -> bool:

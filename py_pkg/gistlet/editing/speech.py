@@ -57,9 +57,10 @@ _COMMANDS = word_set(
     """take go come give tell try put make keep wait bring call turn sign fill remember follow check get
     send show stop use ask pay leave write read add"""
 )
-# In these, "I" may not be the speaker.
+# In these, "I" may not be the speaker, or "they" would seem to be.
 _QUOTES_SOMEONE = re.compile(
     r"[\"“]|\b(?:say|says|said|asks?|asked|like),? (?:\w+ ){0,2}I\b|\w (?:do|can|should) I\b(?!.*\?)"
+    r"|^They\b"
 )
 _WH = (
     r"(?:[Ww]hat|[Ww]hich|[Hh]ow (?:many|much))(?: (?:kind|sort|type) of)?(?: [a-z]+)??"

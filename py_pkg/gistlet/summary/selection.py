@@ -65,7 +65,8 @@ def choose(document: Document, ranking: Iterable[Sentence], count: int) -> list[
         dangles = leans and previous[sentence] not in chosen
         if len(chosen) < count and not dangles and standing(sentence, words) > _USABLE:
             chosen.append(sentence)
-    return chosen or ranked[:1]
+    is_list = all(sentence.kind == "heading" for sentence in ranked)
+    return chosen or ranked[: count if is_list else 1]
 
 
 def rank_sentences(document: Document, weights: Weights, scope: Scope) -> Iterator[Sentence]:

@@ -39,16 +39,12 @@ _POINTS_TO_LAYOUT = re.compile(
     r"|\b(?:the following|the above|as follows|(?:shown|described|listed|given) (?:above|below))\b",
     re.IGNORECASE,
 )
-_POINTS_BACK_LATER = re.compile(
-    r"^(?:\S+ ){1,5}(?:(?<!in )(?:this|these|that['’]s|eso|esto|isso|isto|cela)|that(?= (?:is|was|a) ))\b"
-    r"|^(?:[^,]{1,30}), (?:he|she|they)\b"
-    r"|^(?:\S+ ){1,6}(?:called|described) it\b"
-)
 _STUMBLE = re.compile(
     r"\b(?:uh|um|mm|yeah|you know|I mean|(?!a\b|I\b)[b-z]|th|(\w+) \1)(?=[ ,])(?<!'\w)", re.IGNORECASE
 )
 _IDENTIFIER = re.compile(r"\w_\w|<\w+>| ; ")
 _HAS_NO_SUBJECT = re.compile(r"(?:[A-Z][a-z]+ed|Sent) (?:by|to|when|if|as|in|after)\b[^,]*$")
+_SOMEONE_ELSE = re.compile(r"^(?:\w+,? )?(?:[Tt]hey|[Ss]?[Hh]e)\b|\bthere(?: anyway)?[.!]")
 _LETTER = re.compile(r"[^\W\d_]")
 _HAS_A_CLAUSE = re.compile(
     r"\b(?:I|[Ww]e|[Yy]ou|[Tt]hey|[Ss]?[Hh]e|[Ii]t|is|are|was|were|will|ha[sd]|have|can|[Pp]lease)\b|'s|s\b|ed\b"
@@ -80,12 +76,14 @@ def standing(sentence: Sentence, words: Lexicon) -> float:
             (True, 0.7 ** len(_STUMBLE.findall(text))),
             (is_question, 0.6),
             (points_back(text, words), 0.7),
+            (bool(_SOMEONE_ELSE.search(text)), 0.7),
             (words.language == "en" and not _HAS_A_CLAUSE.search(text), 0.4),
         ]
     else:
         faults += [
             (not is_ended(text), 0.6 if sentence.kind == "item" else 0.2),
             (length < 7, 0.4),
+            (length < 6, 0.5),
             (text.startswith(("(", ";", ":", "[")), 0.3),
             (bool(_HAS_NO_SUBJECT.match(text)), 0.4),
             (is_question, 0.4),
@@ -95,7 +93,6 @@ def standing(sentence: Sentence, words: Lexicon) -> float:
             (bool(_PERSONAL.search(text)), 0.5),
             (bool(_SCENE.match(text)), 0.4),
             (bool(_POINTS_TO_LAYOUT.search(text)), 0.4),
-            (bool(_POINTS_BACK_LATER.match(text)), 0.6),
             (points_back(text, words), 0.5),
             (keeps_a_connective(text, words), 0.5),
         ]

@@ -72,4 +72,5 @@ def is_fair_question(question: str, sentence: str, words: Lexicon) -> bool:
         and all(term in remaining for term in terms)
         and doubts.intersection(source) == doubts.intersection(asked)
         and not loses_voice
+        and all(word in source for word in asked[1:] if word.endswith("'s"))
     )

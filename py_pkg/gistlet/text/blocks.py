@@ -12,8 +12,8 @@ CLOSERS = "\"'”’»)）」』"
 _LINE = re.compile(r"^.*$", re.MULTILINE)
 _ENDED = re.compile(f"[{END_MARKS}][{CLOSERS}]*$")
 _FENCE = re.compile(r"```|~~~")
-_HEADING_MARK = re.compile(r"#{1,6} +")
-_ITEM_MARK = re.compile(r"(?:[-*+•‣◦▪]|\d{1,2}[.)]|\([a-z\d]\))\s+|[•・]")
+_HEADING_MARK = re.compile(r"#{1,6} +|(?:Subject|Title): +")
+_ITEM_MARK = re.compile(r"(?:[-*+•‣◦▪]|\d{1,2}[.)]|\(?[a-z\d]\))\s+|[•・]")
 _SPEAKER = re.compile(
     r"(?:\[[^\[\]]{4,30}\] ?"
     r"|\(?\d{1,2}:\d\d(?::\d\d)?\)? )?([#@]?[^\W\d_][\w#.'’ -]{0,39}?)(?: ?\([^()]{1,60}\))?(?:: |:$|：)\s*"
@@ -30,6 +30,7 @@ _DIGITS = re.compile(r"\d+")
 _WRAP_WIDTHS = range(28, 140)
 _SHORT_LINE = 120
 _NEARBY_LINES = 4
+_ENDING = 16  # characters
 
 
 @dataclass(slots=True)
@@ -89,7 +90,7 @@ def read_blocks(text: str) -> list[Block]:
                 block.kind = "other"
             previous = blocks[-1] if blocks and blocks[-1].kind in ("prose", "item") else None
             if previous and _continues(
-                text[max(previous.start, previous.end - 8) : previous.end], line, block, is_continuation
+                text[max(previous.start, previous.end - _ENDING) : previous.end], line, block, is_continuation
             ):
                 previous.end = block.end
                 continue
@@ -102,12 +103,13 @@ def read_blocks(text: str) -> list[Block]:
 def _continues(ending: str, line: _Line, block: Block, is_continuation: bool) -> bool:
     if block.speaker or block.kind in ("heading", "other"):
         return False
+    is_lone_word = " " not in ending and len(ending) < _ENDING
     if block.kind == "item":
         # A dash or a number can land at the start of a wrapped line.
         return (
             is_continuation and ending[-1:].isalpha() and line.text[0] != "•" and line.width == len(line.text)
         )
-    return is_continuation or (line.text[0].islower() and not is_ended(ending))
+    return is_continuation or (line.text[0].islower() and not is_ended(ending) and not is_lone_word)
 
 
 def _with_continuations(paragraph: list[_Line]) -> Iterator[tuple[_Line, bool]]:
@@ -128,7 +130,8 @@ def _classify(line: _Line, has_speakers: bool) -> Block:
         return Block(line.start + label.end(), end, "prose", label[1].strip())
     if mark := _HEADING_MARK.match(line.text):
         return Block(line.start + mark.end(), end, "heading")
-    if len(line.text) < 2 * _SHORT_LINE and _TABULAR.search(line.text) and not is_ended(line.text):
+    is_tabular = len(line.text) < 2 * _SHORT_LINE and _TABULAR.search(line.text) and not is_ended(line.text)
+    if is_tabular or line.text.startswith("|"):
         return Block(line.start, end, "other")
     if mark := _ITEM_MARK.match(line.text):
         return Block(line.start + mark.end(), end, "item")

@@ -114,6 +114,8 @@ def _sentences(tracked: TrackedText, block: Block, index: int, words: Lexicon) -
     in_quote = False
     for start, end in spans:
         text = _unwrapped(tracked.text[start:end])
+        if block.kind == "other":
+            text = ", ".join(filter(None, map(str.strip, text.split("|"))))
         if not text:
             continue
         is_title = (
