@@ -55,6 +55,12 @@ async def test_the_models_safe_rewrite_is_used(summarize):
     assert summary.startswith("Harwick town council voted on Tuesday to close the harbour bridge")
 
 
+async def test_after_a_failed_draft_the_model_chooses_among_safe_omissions(summarize):
+    text = "The council closed the historic bridge to lorries so that the ministry could pay for repairs."
+    draft = "The council closed the bridge, a historic one, to cars."
+    assert await summarize(text, lambda _: draft, type="key-points") == "• " + text.replace("historic ", "")
+
+
 async def test_a_headline_ends_early_only_where_the_model_would(summarize):
     text = (
         "The harbour board hired a Danish firm to rebuild the ferry terminal at Harwick before the"

@@ -59,7 +59,7 @@ def is_ending(tokens: Tokens, start: int, end: int) -> bool:
     if "," in tokens.words[max(0, start - 4) : start]:
         return False
     if first in grammar.joiners:
-        is_plain = first in _NEVER_A_CONDITION or tokens.is_past(start)
+        is_plain = first in _NEVER_A_CONDITION or tokens.is_past(start) or tokens.is_past(end, start)
         return is_plain and (first == "and" or not tokens.is_limited(0, start))
     return tokens.word(start) == ";" or (
         _is_appositive(tokens, start, end) and not tokens.is_limited(0, start)

@@ -24,7 +24,7 @@ _PADDING = re.compile(
 )
 _PADDING_BEFORE_A_GERUND = re.compile(r"the (?:problem|task|issue|process) of")
 _ADJECTIVE = re.compile(
-    r"\w{3,}(?:al|ous|ive|ful|ic|ing|ed|ern|ent|ant|able|ish|y)|\w+-\w+|new|old|young|big|small|large|long|deep|top"
+    r"\w{3,}(?:al|ous|ive|ful|ic|ing|ed|ern|ent|ant|able|ish|y)|\w+(?:-\w+)+|old|young|big|small|large|long|deep|top"
 )
 _NEEDS_WHAT_FOLLOWS = word_set("of since until than later earlier late early next and or that , .") | {""}
 _MOST_MODIFIERS = 4
@@ -33,7 +33,7 @@ _MOST_MODIFIERS = 4
 def is_empty(tokens: Tokens, start: int, end: int) -> bool:
     """Words that carry no fact, or a day that means nothing away from the text's date."""
     gone, before, following = tokens.phrase(start, end), tokens.word(start - 1), tokens.word(end)
-    if tokens.is_limited(0, start) or start == 0:
+    if tokens.is_limited(tokens.clause_start(start), start) or start == 0:
         return False
     if _PADDING.fullmatch(gone):
         return tokens.is_content(end) and following[0].isalpha()
@@ -60,7 +60,9 @@ def is_empty(tokens: Tokens, start: int, end: int) -> bool:
         tokens.is_name(after) or tokens.word(after)[:1].isdigit() or following in ("and", "or", "of")
     )
     is_dated_figure = any(word[0].isdigit() for word in tokens.words[:start]) and not gone.endswith("day")
-    is_circumstance = tokens.is_past(start) and before not in AUXILIARIES | DETERMINERS
+    is_circumstance = (
+        tokens.is_past(start, tokens.clause_start(start)) and before not in AUXILIARIES | DETERMINERS
+    )
     return bool(_TIME.fullmatch(gone)) and is_circumstance and not is_part_of_a_date and not is_dated_figure
 
 
@@ -79,7 +81,11 @@ def is_modifier(tokens: Tokens, start: int, end: int) -> bool:
     gone, before = tokens.words[start:end], tokens.word(start - 1)
     described = [word for word in gone[gone[0] in DETERMINERS :] if word != ","]
     is_plain = (
-        all(tokens.lexicon.is_content(word) and word[0].isalpha() for word in described) and gone[0] != ","
+        all(
+            tokens.lexicon.is_content(word) and (word[0].isalpha() or word.endswith("-old"))
+            for word in described
+        )
+        and gone[0] != ","
     )
     if not (
         0 < len(described) <= _MOST_MODIFIERS
@@ -91,14 +97,25 @@ def is_modifier(tokens: Tokens, start: int, end: int) -> bool:
     changes_meaning = not PRIVATIVES.isdisjoint(gone) or any(
         word.startswith(("ex-", "non-", "anti-")) for word in gone
     )
-    if changes_meaning or tokens.is_limited(0, end) or not tokens.grammar.prepositions.isdisjoint(gone):
+    if (
+        changes_meaning
+        or tokens.is_limited(tokens.clause_start(start), end)
+        or not tokens.grammar.prepositions.isdisjoint(gone)
+    ):
         return False
     are_adjectives = all(map(_ADJECTIVE.fullmatch, described))
     if not tokens.is_name(end):
         # "A heart attack" is not "an attack", and "small dogs" are not all dogs.
         is_specific = gone[0] not in DETERMINERS and (before in DETERMINERS or before.endswith("'s"))
+        is_a_kind = before in ("a", "an") and not tokens.is_past(tokens.stop)
         has_name = any(map(tokens.is_name, range(start, end)))
-        return is_specific and are_adjectives and not has_name and not is_verb(tokens.word(end))
+        return (
+            is_specific
+            and are_adjectives
+            and not is_a_kind
+            and not has_name
+            and not is_verb(tokens.word(end))
+        )
     if before.endswith("'s"):
         return are_adjectives and not tokens.is_name(end - 1)
     opens_phrase = not tokens.is_content(start - 1) or is_verb(before) or len(gone) == 1

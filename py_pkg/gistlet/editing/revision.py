@@ -27,6 +27,7 @@ _SAME_MEANING = {
     "prior to": "before",
 }
 _LEAST_WORTH_KEPT = 0.6
+_LONGEST_GAP = 14  # tokens
 _VOWEL_SOUND = re.compile(r"(?!eu|one|uni|us[eu])[aeiou]|hour|hon", re.IGNORECASE)
 
 
@@ -48,7 +49,7 @@ def revise(sentence: str, draft: str, words: Lexicon, worth: Worth) -> str:
     for edit in edits:
         # Words that turn up elsewhere were moved, not dropped, and the sentence may need them.
         is_moved = not added.isdisjoint(words.terms(source.phrase(edit.start, edit.end)))
-        for safe in [] if is_moved else _safe_forms(source, edit):
+        for safe in [] if is_moved else _safe_parts(source, edit):
             is_apart = all(safe.start >= other.end or safe.end <= other.start for other in kept)
             if is_apart and worth(_apply(source, [*kept, safe])) >= _LEAST_WORTH_KEPT * worth(sentence):
                 kept.append(safe)
@@ -65,6 +66,21 @@ def shorter_forms(sentence: str, words: Lexicon) -> list[str]:
     return [form for form in forms if FEWEST_WORDS <= count_words(form) < count_words(sentence)]
 
 
+def safe_forms(sentence: str, words: Lexicon, worth: Worth) -> list[str]:
+    """The sentence with a few words left out of its middle, in each way that keeps it true.
+
+    Not all of them are good grammar.
+    """
+    source = Tokens(sentence, words)
+    spans = (
+        (start, end)
+        for start in range(1, source.stop)
+        for end in range(start + 1, min(source.stop, start + _LONGEST_GAP))
+    )
+    forms = (_apply(source, [_Edit(*span)]) for span in spans if may_omit(source, *span))
+    return [form for form in forms if worth(form) >= _LEAST_WORTH_KEPT * worth(sentence)]
+
+
 def trim(sentence: str, words: Lexicon, worth: Worth, most_words: int) -> str:
     """Makes evident omissions, the least informative first, until it is short enough or none is left."""
     least = _LEAST_WORTH_KEPT * worth(sentence)
@@ -77,7 +93,7 @@ def trim(sentence: str, words: Lexicon, worth: Worth, most_words: int) -> str:
     return sentence
 
 
-def _safe_forms(source: Tokens, edit: _Edit) -> Iterator[_Edit]:
+def _safe_parts(source: Tokens, edit: _Edit) -> Iterator[_Edit]:
     """The edit, if it is safe, and then its safe parts."""
     start, end = edit.start, edit.end
     for width in (1, 2, 3):

@@ -19,6 +19,7 @@ _DEPENDENT_OPENINGS = word_set(
     behind"""
 )
 _PRESENT_OR_FUTURE = word_set("is are am be will shall can cannot may might could must should would do does")
+_NEW_CLAUSE = word_set("but after although though while")
 _LONGEST_ATTRIBUTION = 14
 
 
@@ -67,10 +68,19 @@ class Tokens:
             for at in range(start, end)
         )
 
-    def is_past(self, end: int) -> bool:
+    def clause_start(self, position: int) -> int:
+        """Where the clause that holds `position` begins, if a comma and a conjunction mark that."""
+        starts = (
+            at
+            for at in range(position - 1, 0, -1)
+            if self.words[at - 1] in ",;" and self.words[at] in _NEW_CLAUSE
+        )
+        return next(starts, 0)
+
+    def is_past(self, end: int, start: int = 0) -> bool:
         """What happened stays true without its circumstances. A rule or a forecast may not."""
         return not self.is_english or (
-            self.has_verb(0, end) and _PRESENT_OR_FUTURE.isdisjoint(self.words[:end])
+            self.has_verb(start, end) and _PRESENT_OR_FUTURE.isdisjoint(self.words[start:end])
         )
 
     @property

@@ -66,19 +66,23 @@ class Decoder:
                         break
         return self.runtime.decode(tokens[start:]).strip()
 
-    async def endings(self, task: Task, text: str, answer: str) -> dict[int, float]:
-        """By offset in the answer: how much likelier the model is to stop there than to go on, in logits."""
-        tokens = self.runtime.encode(answer)
-        vocabulary = sorted({*tokens, self._turn_end})
+    async def margins(self, task: Task, text: str, answer: str, others: Sequence[str]) -> list[float]:
+        """By how many logits the model prefers each other answer where it departs from `answer`.
+
+        One step judges them all.
+        """
+        own, *rivals = ([*self.runtime.encode(each), self._turn_end] for each in (answer, *others))
+        forks = [_shared_length(own[:-1], rival[:-1]) for rival in rivals]
+        vocabulary = sorted(
+            {tokens[fork] for fork, rival in zip(forks, rivals, strict=True) for tokens in (own, rival)}
+        )
+        read = self.prompt(task, text) + own[: max(forks)]
         async with self._turn:
-            steps = await self._read(
-                self.prompt(task, text) + tokens[:-1], len(tokens), vocabulary, len(vocabulary)
-            )
-        offsets = [len(self.runtime.decode(tokens[:count])) for count in range(len(tokens))]
-        return {
-            offset: logits[self._turn_end] - logits[token]
-            for offset, token, logits in zip(offsets, tokens, map(dict, steps), strict=True)
-        }
+            steps = list(map(dict, await self._read(read, max(forks) + 1, vocabulary, len(vocabulary))))
+        return [
+            steps[fork][rival[fork]] - steps[fork][own[fork]]
+            for fork, rival in zip(forks, rivals, strict=True)
+        ]
 
     def _encode_template(self, text: str) -> list[int]:
         control = self.runtime.control_tokens
@@ -93,9 +97,8 @@ class Decoder:
     async def _read(
         self, tokens: list[int], positions: int, vocabulary: Sequence[int] | None, top: int
     ) -> list[Candidates]:
-        keep, needed_from = 0, len(tokens) - positions
-        while keep < min(needed_from, len(self._cached)) and self._cached[keep] == tokens[keep]:
-            keep += 1
+        needed_from = len(tokens) - positions
+        keep = _shared_length(self._cached, tokens[:needed_from])
         # A step that fails may leave anything in the cache.
         self._cached = []
         while needed_from - keep > _SLICE:
@@ -104,6 +107,11 @@ class Decoder:
         steps = await self.runtime.forward(keep, tokens[keep:], positions, vocabulary, top)
         self._cached = tokens
         return steps
+
+
+def _shared_length(first: Sequence[int], second: Sequence[int]) -> int:
+    differences = (index for index, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differences, min(len(first), len(second)))
 
 
 def _follows(written: Sequence[int], source: Sequence[int]) -> bool:

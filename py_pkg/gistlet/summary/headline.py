@@ -1,6 +1,5 @@
 """A headline: a whole clause or a whole subject within the word limit, never a sentence cut off at it."""
 
-import math
 import re
 from collections.abc import Iterable
 from itertools import groupby, islice
@@ -68,12 +67,10 @@ async def write_headline(writer: Writer, most_words: int) -> str:
 
 async def _early_endings(writer: Writer, sentence: str, headline: str, most_words: int) -> list[str]:
     """The headline, ended at each safe place where the model finds it complete."""
-    places = stopping_places(headline, writer.document.lexicon)
-    places = [place for place in places if count_words(headline[:place]) <= most_words]
-    if not places or not (decoder := writer.decoder_for(sentence)):
-        return []
-    margins = await decoder.endings(HEADLINE, sentence, headline[: places[-1] + 12])
-    return [headline[:place] for place in places if margins.get(place, -math.inf) > _COMPLETE]
+    endings = [headline[:place] for place in stopping_places(headline, writer.document.lexicon)]
+    endings = [ending for ending in endings if count_words(ending) <= most_words]
+    margins = await writer.margins(HEADLINE, sentence, headline, endings)
+    return [ending for ending, margin in margins.items() if margin > _COMPLETE]
 
 
 def _styled(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gistlet.editing.openings import requoted, standalone
-from gistlet.editing.revision import revise, trim
+from gistlet.editing.revision import revise, safe_forms, trim
 from gistlet.editing.speech import report
 from gistlet.summary.decoding import Decoder
 from gistlet.summary.prompts import REWRITE, Task
@@ -15,6 +15,8 @@ from gistlet.text.words import count_words
 
 _WORTH_REWRITING = range(10, 70)  # words
 _MOST_TOKENS = 200
+_SHORT_ENOUGH = 0.7
+_PLAUSIBLE = -3.0  # logits
 
 
 @dataclass(frozen=True)
@@ -43,17 +45,38 @@ class Writer:
 
     async def shorten(self, sentence: Sentence, most_words: int) -> str:
         """The model's rewrite as far as it passes the checks, trimmed further if it is still long."""
-        text, task = self.plain(sentence), REWRITE.get(self.document.language)
-        if task and count_words(text) in _WORTH_REWRITING and (draft := await self.draft(task, text)):
-            text = revise(text, draft, self.document.lexicon, self.worth)
-        return self.trimmed(text, most_words)
+        source, task = self.plain(sentence), REWRITE.get(self.document.language)
+        if not (
+            task and count_words(source) in _WORTH_REWRITING and (draft := await self.draft(task, source))
+        ):
+            return self.trimmed(source, most_words)
+        text = self.trimmed(revise(source, draft, self.document.lexicon, self.worth), most_words)
+        # If little of the draft survived, the model tries again, choosing among the safe omissions alone.
+        if count_words(text) > most_words * _SHORT_ENOUGH and text.rstrip(".") in source:
+            forms = safe_forms(text, self.document.lexicon, self.worth)
+            margins = await self.margins(task, source, text, forms)
+            return max(
+                (form for form in margins if margins[form] > _PLAUSIBLE),
+                key=margins.__getitem__,
+                default=text,
+            )
+        return text
+
+    async def margins(self, task: Task, text: str, answer: str, others: list[str]) -> dict[str, float]:
+        """See `Decoder.margins`. Empty where the model has no part."""
+        decoder = self._decoder_for(text) if others else None
+        return (
+            dict(zip(others, await decoder.margins(task, text, answer, others), strict=True))
+            if decoder
+            else {}
+        )
 
     async def draft(self, task: Task, text: str) -> str:
         """Unchecked, and empty where the model has no part."""
-        decoder = self.decoder_for(text)
+        decoder = self._decoder_for(text)
         return await decoder.write(task, text, len(decoder.runtime.encode(text)) + 8) if decoder else ""
 
-    def decoder_for(self, text: str) -> Decoder | None:
+    def _decoder_for(self, text: str) -> Decoder | None:
         """The model never reads more than a sentence's worth, which bounds its time and memory."""
         return (
             self.decoder if self.decoder and len(self.decoder.runtime.encode(text)) <= _MOST_TOKENS else None
