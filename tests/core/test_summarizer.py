@@ -56,7 +56,10 @@ async def test_the_models_safe_rewrite_is_used(summarize):
 
 
 async def test_after_a_failed_draft_the_model_chooses_among_safe_omissions(summarize):
-    text = "The council closed the historic bridge to lorries so that the ministry could pay for repairs."
+    text = (
+        "The council closed the historic bridge to lorries, buses and coaches"
+        " so that the ministry of transport could pay for repairs."
+    )
     draft = "The council closed the bridge, a historic one, to cars."
     assert await summarize(text, lambda _: draft, type="key-points") == "• " + text.replace("historic ", "")
 
