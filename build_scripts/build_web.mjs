@@ -1,4 +1,5 @@
 // Builds the browser's files into the Python package, from where `gistlet bundle` copies them.
+import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
@@ -31,7 +32,7 @@ async function put(name, contents) {
   written.add(path);
   if (existsSync(path) && (await readFile(path)).equals(contents)) return;
   await mkdir(dirname(path), { recursive: true });
-  const draft = resolve(OUTPUT, `../web-${process.pid}.draft`);
+  const draft = resolve(OUTPUT, `../${randomUUID()}.draft`);
   await writeFile(draft, contents);
   await rename(draft, path);
 }
