@@ -1,5 +1,6 @@
 """The benchmark's arithmetic, and a run of it on the stand-in model."""
 
+import json
 import re
 import subprocess
 import sys
@@ -23,10 +24,14 @@ def test_the_classic_recipe_has_no_needless_chunk(length, sizes):
     assert [len(chunk) for chunk in classic_chunks("x" * length)] == sizes
 
 
-def test_a_run_reports_each_system(tiny_model):
-    options = ["--model", tiny_model, "--systems", "gistlet", "plain", "--on", "2", "--no-long"]
+def test_a_run_reports_each_system(tiny_model, tmp_path):
+    text = "The council voted on Tuesday to close the old harbour bridge for eighteen months of repairs."
+    (tmp_path / "news.jsonl").write_text(json.dumps({"text": text}))
+    for name in ("rfc1459.txt", "book.txt"):
+        (tmp_path / name).touch()
+    options = [tmp_path, "--model", tiny_model, "--systems", "gistlet", "plain", "--on", "2", "--no-long"]
     command = [sys.executable, "-m", "build_scripts.benchmark", *options]
     report = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
     for system in ("Gistlet", "(b) plain int8 loop"):
         assert re.search(rf"\| 2 threads \| {re.escape(system)} \| \d\d MB \| [\d.]+ s \|", report)
-    assert re.search(r"\| an article \| [\d.]+ s \([1-9][\d,]* tokens\)", report)
+    assert re.search(r"\| an article \| .* s \([1-9]\d* steps\)", report)

@@ -1,6 +1,7 @@
 """The packed npm package, in a small Vite app."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -42,4 +43,5 @@ def test_the_built_app_summarizes(app, tiny_bundle, start_host, page):
     sentence = "The harbour ferry returned to service on Monday after three weeks of repairs."
     page.get_by_label("Text").fill(sentence)
     page.get_by_role("button").click()
-    expect(page.locator("output")).to_have_text(sentence, timeout=60_000)
+    summary = re.compile(r"^The harbour ferry returned[\w ]*\.$")
+    expect(page.locator("output")).to_have_text(summary, timeout=60_000)

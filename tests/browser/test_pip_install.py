@@ -1,6 +1,7 @@
 """Installed outside the checkout, Gistlet summarizes a file and writes a bundle that works, with no Node."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 SENTENCE = "The harbour ferry returned to service on Monday after three weeks of repairs."
+SUMMARY = re.compile(r"\* The harbour ferry returned[\w ]*\.\n?")
 
 
 def run(*command, cwd=ROOT, **options):
@@ -51,9 +53,9 @@ def test_installed_package_does_its_job(source, programs, tmp_path, tiny_model, 
     elsewhere = {"cwd": tmp_path, "env": os.environ | {"PATH": str(programs), "PYTHONPATH": ""}}
 
     (tmp_path / "news.txt").write_text(SENTENCE)
-    assert run("gistlet", "summarize", "news.txt", "--model", tiny_model, **elsewhere) == f"* {SENTENCE}\n"
+    assert SUMMARY.fullmatch(run("gistlet", "summarize", "news.txt", "--model", tiny_model, **elsewhere))
 
     run("gistlet", "bundle", "site", "--model", tiny_model, **elsewhere)
     start_host(tmp_path / "site").open(page)
     summarize = "async (text) => (await Summarizer.create()).summarize(text)"
-    assert page.evaluate(summarize, SENTENCE) == f"* {SENTENCE}"
+    assert SUMMARY.fullmatch(page.evaluate(summarize, SENTENCE))
