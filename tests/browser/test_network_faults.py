@@ -1,6 +1,7 @@
 """A bad network costs a retry, and never a wrong or stuck cache."""
 
 import shutil
+import threading
 
 import pytest
 from gistlet.native.bundle import write_bundle
@@ -9,6 +10,7 @@ from visitor import (
     assert_summarizes,
     availability,
     configure,
+    diagnostics,
     failure_of,
     file_of,
     hold,
@@ -64,28 +66,39 @@ FAULTS = {
 }
 
 
-def test_a_bad_download_names_its_file_stores_nothing_and_resumes(page, host):
-    assert_summarizes(host.open(page), preference="speed")
-    held = host.fetched()
-    configure(page, stallTimeout=1000)
-    part = weights_part(host)
+def test_a_bad_download_names_its_file_and_cause_and_stores_nothing(page, host):
+    configure(host.open(page), stallTimeout=2000)
+    [part] = host.manifest["python"]["wheel"]
     for fault, cause in FAULTS.items():
-        host.faults["weights"] = fault
-        name, message = failure_of(page, "Summarizer.create()")
+        host.faults[part["url"]] = fault
+        name, message = failure_of(page, "Summarizer.create({preference: 'speed'})")
         assert name == "NetworkError", fault.__name__
         assert part["url"] in message
         assert cause in message
         assert part["sha256"] not in stored_keys(page)
-        wait_until(page, lambda: availability(page) == "downloadable")
+        wait_until(page, lambda: availability(page, preference="speed") == "downloadable")
 
     host.faults.clear()
     configure(page, stallTimeout=30_000)
+    assert_summarizes(page, preference="speed")
+
+
+def test_a_failed_download_resumes_from_the_parts_already_held(page, host):
+    enough_held = threading.Event()
+    host.faults["weights"] = lambda handler: (enough_held.wait(60), cut_connection(handler))
+    run(host.open(page), "window.created = Summarizer.create(); created.catch(() => {})")
+    wait_until(page, lambda: diagnostics(page)["missingBytes"] == weights_part(host)["size"])
+    enough_held.set()
+    assert failure_of(page, "created")[0] == "NetworkError"
+
+    host.faults.clear()
+    host.requests.clear()
     assert_summarizes(page)
-    assert all(host.fetched(path) == [path] for path in held)
+    assert host.fetched() == [f"/{weights_part(host)['url']}"]
 
 
-@pytest.mark.parametrize("file", ["manifest.json", "worker.js", "python_stdlib", "tokenizer"])
-def test_a_web_page_in_place_of_any_file_is_a_network_error(page, host, file):
+@pytest.mark.parametrize("file", ["manifest.json", "worker.js"])
+def test_a_web_page_in_place_of_a_file_that_the_page_fetches_is_a_network_error(page, host, file):
     host.faults[file] = web_page
     name, message = failure_of(host.open(page), "Summarizer.create()")
     assert name == "NetworkError"
@@ -142,9 +155,7 @@ def test_a_new_bundle_replaces_the_old_one_and_reuses_what_they_share(
     host.requests.clear()
     assert availability(host.open(page)) == "downloadable"
     assert_summarizes(page)
-    assert sorted(path.split(".")[0] for path in host.fetched()) == [
-        "/parts/graph-wasm",
-        "/parts/weights-wasm",
-    ]
+    assert host.fetched("weights") == [f"/{weights_part(host)['url']}"]
+    assert [host.fetched(shared) for shared in ("pyodide", "stdlib", "onnxruntime", "tokenizer")] == [[]] * 4
     assert weights_part(host)["sha256"] in stored_keys(page)
     assert old["sha256"] not in stored_keys(page)

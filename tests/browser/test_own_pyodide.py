@@ -1,8 +1,8 @@
 """Someone else's Pyodide page installs the bundle's wheel and summarizes from Python."""
 
-import io
-import zipfile
-from importlib.metadata import distribution
+import json
+import subprocess
+import sys
 
 from gistlet.native.wheel import wheel_name
 from visitor import run
@@ -23,21 +23,24 @@ f"{complaint}|{await summarizer.summarize(text)}"
 """
 
 
-def micropip_archive():
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for file in (*distribution("micropip").files, *distribution("packaging").files):
-            if file.suffix != ".pyc":
-                archive.write(file.locate(), str(file))
-    return buffer.getvalue()
+def download_micropip(pyodide, folder):
+    """The release that this Pyodide ships, which its npm package leaves out."""
+    version = json.loads((pyodide / "pyodide-lock.json").read_bytes())["packages"]["micropip"]["version"]
+    options = ["--quiet", "--no-deps", "--python-version=3.14", f"--dest={folder}"]
+    subprocess.run([sys.executable, "-m", "pip", "download", *options, f"micropip=={version}"], check=True)
+    return next(folder.glob("*.whl")).read_bytes()
 
 
-def test_micropip_installs_the_wheel_and_python_uses_the_bundle(page, start_host, tiny_bundle, pytestconfig):
+def test_micropip_installs_the_wheel_and_python_uses_the_bundle(
+    page, start_host, tiny_bundle, pytestconfig, tmp_path
+):
+    pyodide = pytestconfig.rootpath / "node_modules/pyodide"
+    micropip = download_micropip(pyodide, tmp_path)
     cdn = start_host(tiny_bundle, CORS, prefix="/gistlet")
     policy = f"default-src 'self' {cdn.url}; script-src 'self' {cdn.url} 'wasm-unsafe-eval'"
-    site = start_host(pytestconfig.rootpath / "node_modules/pyodide", {"Content-Security-Policy": policy})
+    site = start_host(pyodide, {"Content-Security-Policy": policy})
     site.pages["/blank"] = "<!doctype html><title>A notebook</title>"
-    site.faults["micropip.zip"] = lambda handler: handler.reply(micropip_archive())
+    site.faults["micropip.zip"] = lambda handler: handler.reply(micropip)
     result = run(
         site.open(page),
         """const pyodide = await (await import("/pyodide.mjs")).loadPyodide();

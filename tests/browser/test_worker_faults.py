@@ -5,7 +5,7 @@ from visitor import assert_summarizes, failure_of, run, run_in_worker_first, wai
 
 # A call that stays pending: Python waits for a page function that never answers.
 PENDING_CALL = """
-window.kept = await Summarizer.create({type: 'tldr'});
+window.kept = await Summarizer.create({preference: "speed"});
 await new Promise((asked) => {
   const stuck = {
     type: "tldr", format: "plain-text", length: "short", inputQuota: 1000, summarize() {},
