@@ -53,25 +53,36 @@ export async function request<T>(
   }
 }
 
+/** In Chromium the result of `arrayBuffer()` cannot be released early, so the body is read in chunks. */
+export async function readBody(
+  body: ReadableStream<Uint8Array>,
+  part: Part,
+  onBytes?: (received: number) => void,
+): Promise<Bytes> {
+  const reader = body.getReader();
+  let bytes = new Uint8Array(part.size);
+  let received = 0;
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const end = received + chunk.value.length;
+    if (end > bytes.length) bytes = new Uint8Array(bytes.buffer.transfer(2 * end));
+    bytes.set(chunk.value, received);
+    received = end;
+    if (part.sha256 && received > part.size) break;
+    onBytes?.(received);
+  }
+  return new Uint8Array(bytes.buffer.transfer(received));
+}
+
 export function download(url: string, part: Part, options: Request, onBytes: (received: number) => void) {
   return request(url, options, async (response, alive): Promise<Bytes> => {
     if (response.status !== 200 || !response.body) throw `HTTP ${response.status}`;
-    const reader = response.body.getReader();
-    let bytes = new Uint8Array(part.size);
-    let received = 0;
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      const end = received + chunk.value.length;
-      if (end > bytes.length) bytes = new Uint8Array(bytes.buffer.transfer(2 * end));
-      bytes.set(chunk.value, received);
-      received = end;
-      if (part.sha256 && received > part.size) break;
+    const bytes = await readBody(response.body, part, (received) => {
       alive();
       onBytes(received);
-    }
-    bytes = new Uint8Array(bytes.buffer.transfer(received));
+    });
     if (part.sha256 ? await matchesHash(bytes, part) : !isWebPage(response)) return bytes;
     if (isWebPage(response)) throw "the server sent a web page in its place";
-    if (received < part.size) throw `it ends after ${received} of ${part.size} bytes`;
+    if (bytes.length < part.size) throw `it ends after ${bytes.length} of ${part.size} bytes`;
     throw "its contents do not match the manifest";
   });
 }

@@ -3,7 +3,7 @@
 import { type Asset, type Part, sizeOf } from "../assets/manifest";
 import { lookUp, openCache, optional, partKey, withLock } from "../assets/store";
 import type { WorkerSettings } from "../protocol";
-import { type Bytes, download, matchesHash, release } from "./download";
+import { type Bytes, download, matchesHash, readBody, release } from "./download";
 import { queue } from "./shared-job";
 
 const PARALLEL_PARTS = 3;
@@ -46,10 +46,11 @@ export class Files {
   }
 
   async #recall(part: Part): Promise<Bytes | undefined> {
-    // Read straight from a response, each part leaves a second copy behind until the collector runs.
-    const buffer = await optional(async () => (await (await lookUp(partKey(part)))?.blob())?.arrayBuffer());
-    if (!buffer) return undefined;
-    const bytes = new Uint8Array(buffer);
+    const bytes = await optional(async () => {
+      const body = (await lookUp(partKey(part)))?.body;
+      return body && readBody(body, part);
+    });
+    if (!bytes) return undefined;
     if (await matchesHash(bytes, part)) return bytes;
     await evict([partKey(part)]);
     return undefined;
