@@ -19,8 +19,10 @@ from build_scripts.evaluation.judge import Judge
 
 Item = dict[str, Any]
 
-SHORT_SETS = ["news", "news-titled", "science", "dialogue"]
-SHORT_SETS += [f"multi-{language}" for language in ("es", "pt", "de", "fr", "ja", "zh", "ru", "tr")]
+JUDGED_SETS = ["news", "news-titled", "science", "dialogue"]
+SHORT_SETS = JUDGED_SETS + [
+    f"multi-{language}" for language in ("es", "pt", "de", "fr", "ja", "zh", "ru", "tr")
+]
 LONG_SETS = ["long-stories", "long-reports", "long-meetings"]
 OUTPUT = Path("dist/eval")
 COLUMNS = (
@@ -58,14 +60,15 @@ class Evaluation:
             for item, summary in pairs
             for claim in measures.sentences(summary, item["lang"])
         ]
-        is_judged = pairs[0][0]["lang"] == "en" and options.type == "tldr"
+        is_judged = name in JUDGED_SETS and (options.type, options.length) == ("tldr", "medium")
+        verdicts = [self._judge.verdicts(source, claim) for claim, source in claims if is_judged]
         cells = [
             *(
                 f"{fmean(scores):.1f}"
                 for scores in zip(*(measures.rouge(*pair) for pair in pairs), strict=True)
             ),
             f"{fmean(map(count_words, summaries)):.0f}",
-            share(self._judge.supports(source, claim) for claim, source in claims) if is_judged else "–",
+            " / ".join(map(share, zip(*verdicts, strict=True))) or "–",
             share(not measures.is_whole_copy(*claim) for claim in claims),
             share(not measures.is_excerpt(*claim) for claim in claims),
             str(sum(measures.breaks_shape(summary, options, item["lang"]) for item, summary in pairs)),
@@ -89,7 +92,7 @@ class Evaluation:
         self.row(
             name, "free writing", options, [await methods.free_writing(text, self._cache) for text in texts]
         )
-        for preference in choices("preference") if name in ("news", "dialogue") else ["auto"]:
+        for preference in ["auto", "speed"] if name in JUDGED_SETS else ["auto"]:
             await self.gistlet_row(name, preference, type="tldr", length="medium", preference=preference)
 
     async def long_set(self, name: str) -> None:
@@ -104,17 +107,19 @@ class Evaluation:
             await self.gistlet_row("news-titled", f"{kind} {length}", type=kind, length=length)
 
     def agreement(self) -> None:
-        verdicts: dict[bool, list[bool]] = {True: [], False: []}
+        verdicts: dict[bool, list[tuple[bool, bool]]] = {True: [], False: []}
         for item in self.items("faithfulness"):
             for sentence in item["sentences"]:
                 verdicts[2 * sentence["yes"] > sentence["votes"]].append(
-                    self._judge.supports(item["text"], sentence["text"])
+                    self._judge.verdicts(item["text"], sentence["text"])
                 )
         print_header(
             "The judge against people's labels", "People found the sentence | Sentences | The judge agrees"
         )
         for label, found in verdicts.items():
-            agreement = share(verdict == label for verdict in found)
+            agreement = " / ".join(
+                share(verdict == label for verdict in way) for way in zip(*found, strict=True)
+            )
             print(f"| {'supported' if label else 'unsupported'} | {len(found)} | {agreement} |")
 
 

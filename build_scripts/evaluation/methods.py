@@ -1,6 +1,7 @@
 """The ways of summarizing that are compared."""
 
 from collections.abc import MutableMapping
+from itertools import accumulate
 from typing import Any
 
 from gistlet import Summarizer, summarize_long
@@ -8,6 +9,7 @@ from gistlet.runtime import open_runtime
 from gistlet.summary.decoding import decoder_for
 from gistlet.summary.prompts import Task
 from gistlet.text.document import read_document
+from gistlet.text.words import count_words
 
 _FREE_TASK = Task("You write short, accurate summaries in the language of the text.")
 _FREE_READING = 4000  # characters
@@ -20,7 +22,9 @@ def opening_sentences(text: str, count: int) -> str:
 
 
 def opening_words(text: str, count: int) -> str:
-    return " ".join(text.split()[:count])
+    pieces = text.split()
+    totals = accumulate(map(count_words, pieces))
+    return " ".join(piece for piece, total in zip(pieces, totals, strict=True) if total <= count)
 
 
 async def free_writing(text: str, cache: MutableMapping[str, Any]) -> str:

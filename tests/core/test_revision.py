@@ -1,7 +1,7 @@
 """The model's edits are kept when they are safe, and undone when they could change the claim."""
 
 import pytest
-from gistlet.editing.openings import requoted, standalone
+from gistlet.editing.openings import points_back, requoted, standalone
 from gistlet.editing.revision import revise, shorter_forms
 from gistlet.text.lexicon import lexicon
 from gistlet.text.words import split_words
@@ -69,6 +69,8 @@ def test_safe_edits_are_kept(marked):
         "[Small dogs>Dogs] live for about fifteen years on average.",
         "The ferry carried [almost ]a million people last year.",
         'She called it "a [huge ]mistake" in a letter to the paper.',
+        "The captain was arrested at the port[ on Saturday] morning by two officers.",
+        "Several stars [including ]Ida Moss joined the campaign for the ferry.",
         "The bridge was closed [and>because] the mayor resigned.",
         "The bridge was closed for repairs[> after a fire].",
         "The plan was popular with local voters[, but it was illegal].",
@@ -146,3 +148,18 @@ def test_whatever_the_model_writes_no_word_is_added_moved_or_left_unhedged(sente
     assert all(term in remaining for term in ENGLISH.terms(result))
     markers = ENGLISH.negations | ENGLISH.hedges
     assert markers.intersection(split_words(result)) == markers.intersection(split_words(sentence))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("After running onto the stage at the Harwick Bowl, he stood still.", True),
+        ("Ten years ago it was the dirtiest river in the region.", True),
+        ("The plan would fail, she said.", True),
+        ("The 43-year-old has led the party since 2010.", True),
+        ("When Moss arrived, she found the port empty.", False),
+        ("It is unlikely that the bridge will reopen.", False),
+    ],
+)
+def test_sentences_that_need_the_one_before(sentence, expected):
+    assert points_back(sentence, ENGLISH) is expected

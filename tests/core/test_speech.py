@@ -26,6 +26,8 @@ def reported(line, others="Raj: That is so.\nAnn: Good.\nRaj: It is."):
         ("Don't open the door.", "Ann tells Raj not to open the door."),
         ("Thanks for the lift.", "Ann thanks Raj for the lift."),
         ("Tom said I am leaving.", "Ann says, “Tom said I am leaving.”"),
+        ("About forty square metres.", "Ann says, “About forty square metres.”"),
+        ("You know on a date.", "Ann says, “You know on a date.”"),
         ("Twisted my knee.", "Ann says, “Twisted my knee.”"),
     ],
 )

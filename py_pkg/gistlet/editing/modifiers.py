@@ -27,6 +27,7 @@ _ADJECTIVE = re.compile(
     r"\w{3,}(?:al|ous|ive|ful|ic|ing|ed|ern|ent|ant|able|ish|y)|\w+(?:-\w+)+|old|young|big|small|large|long|deep|top"
 )
 _NEEDS_WHAT_FOLLOWS = word_set("of since until than later earlier late early next and or that , .") | {""}
+_REST_OF_A_DATE = word_set("and or of morning afternoon evening night week last next")
 _MOST_MODIFIERS = 4
 
 
@@ -57,7 +58,7 @@ def is_empty(tokens: Tokens, start: int, end: int) -> bool:
         )
     after = end + (following == ",")
     is_part_of_a_date = (
-        tokens.is_name(after) or tokens.word(after)[:1].isdigit() or following in ("and", "or", "of")
+        tokens.is_name(after) or tokens.word(after)[:1].isdigit() or following in _REST_OF_A_DATE
     )
     is_dated_figure = any(word[0].isdigit() for word in tokens.words[:start]) and not gone.endswith("day")
     is_circumstance = (
@@ -100,7 +101,7 @@ def is_modifier(tokens: Tokens, start: int, end: int) -> bool:
     if (
         changes_meaning
         or tokens.is_limited(tokens.clause_start(start), end)
-        or not tokens.grammar.prepositions.isdisjoint(gone)
+        or not (tokens.grammar.prepositions | tokens.grammar.joiners).isdisjoint(gone)
     ):
         return False
     are_adjectives = all(map(_ADJECTIVE.fullmatch, described))

@@ -33,6 +33,9 @@ _POINTS_BACK_LATER = re.compile(
     r"(?:\S+ ){1,5}(?<![Ii]n )(?:these|that['’]s|eso|esto|isso|isto|cela"
     r"|this(?! (?:paper|work|study|report|document|memo|week|month|year|morning)))\b"
     r"|(?:\S+ ){1,6}(?:called|described) it\b"
+    r"|(?:[A-Z]\w+ing|(?:After|Before|While|On|By|Despite|Since) \w+ing|At|In|With|For"
+    r"|During)\b[^,]*, (?:he|she|they)\b"
+    r"|.[^A-Z]*, (?:he|she) (?:said|added|says)\b"
     # After another sentence, these would claim a cause that the text does not give.
     r"|.*\b(?:as a (?:result|consequence)(?! of)|therefore|consequently|for th(?:is|at) reason"
     r"|because of this)\b"

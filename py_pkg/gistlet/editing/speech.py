@@ -6,7 +6,7 @@ from gistlet.editing.grammar import AUXILIARIES, is_verb
 from gistlet.editing.openings import capitalized, finished
 from gistlet.editing.persons import Persons
 from gistlet.text.document import Document, Sentence
-from gistlet.text.words import word_set
+from gistlet.text.words import count_words, word_set
 
 _QUOTING = {
     "es": "{} dice: «{}»",
@@ -60,7 +60,11 @@ _COMMANDS = word_set(
 # In these, "I" may not be the speaker, or "they" would seem to be.
 _QUOTES_SOMEONE = re.compile(
     r"[\"“]|\b(?:say|says|said|asks?|asked|like),? (?:\w+ ){0,2}I\b|\w (?:do|can|should) I\b(?!.*\?)"
-    r"|^They\b"
+    r"|^They\b|^You (?:know|see)\b"
+)
+_SIGN_OF_A_CLAUSE = re.compile(
+    rf"(?i:\b(?:I|we|you|they|s?he|it|please|{'|'.join(sorted(AUXILIARIES))})\b)|['’](?:s|t)\b|\w(?:s"
+    rf"|ed) \w|\wed\b"
 )
 _WH = (
     r"(?:[Ww]hat|[Ww]hich|[Hh]ow (?:many|much))(?: (?:kind|sort|type) of)?(?: [a-z]+)??"
@@ -101,6 +105,15 @@ def report(sentence: Sentence, document: Document) -> str:
     return f"{retold}." if retold else f"{speaker} {'asks' if is_question else 'says'}, “{finished(line)}”"
 
 
+def is_fragment(line: str) -> bool:
+    """A short answer with no sign of a clause."""
+    return (
+        count_words(line) < 8
+        and not _SIGN_OF_A_CLAUSE.search(line)
+        and line.partition(" ")[0].lower() not in _COMMANDS
+    )
+
+
 def _spoken_words(text: str, speakers: tuple[str, ...]) -> str:
     """Without fillers, stutters, and calling the listener by name."""
     names = "|".join([*map(re.escape, speakers[:20]), _TITLED])
@@ -124,8 +137,8 @@ def _statement(line: str, persons: Persons, document: Document) -> str:
     first, _, rest = line.partition(" ")
     if first == "I" and "," not in line[:14]:
         return persons.shift(line, is_speaker_named=False)
-    if is_verb(first.lower()) and first.lower() not in _COMMANDS:
-        return ""  # "Twisted my knee" has no subject to retell
+    if (is_verb(first.lower()) and first.lower() not in _COMMANDS) or is_fragment(line):
+        return ""  # "Twisted my knee" and "About ten metres" have no subject to retell
     if first.lower() in _COMMANDS or not document.opens_with_name(line):
         line = line[0].lower() + line[1:]
     if persons.listener and first.lower() in _COMMANDS and not is_verb(rest.partition(" ")[0]):

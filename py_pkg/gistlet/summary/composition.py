@@ -26,7 +26,7 @@ class _Size:
 
 _SIZES = {
     "short": _Size(0.5, 18, 0, (0, 0)),
-    "medium": _Size(0.65, 16, 0.22, (26, 68)),
+    "medium": _Size(0.65, 16, 0.2, (22, 68)),
     "long": _Size(0.8, 28, 0.45, (55, 170)),
 }
 _WORDS_IN_A_LONE_SENTENCE = 26

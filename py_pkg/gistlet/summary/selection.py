@@ -33,11 +33,12 @@ _DEFINITION_BOOST = 2.0
 _SECTION_START_BOOST = 1.3
 _WORTH_ONCE_SAID = 0.4
 _SAME_SPEAKER_AGAIN = 0.85
-_LENGTH_OFFSET = 12
+_LENGTH_OFFSET, _SPOKEN_LENGTH_OFFSET = 12, 4
 _PLAIN_WORD_WORTH = 0.1
 _SPARES = 4
 _USABLE = 0.03
 _NEAR_COPY = 0.8
+_TELLING_TERMS = 6
 _COMPARED = 64
 _DEFINITION = re.compile(
     r"(?![A-Z]{6})(?:The |An? )?((?:[\w-]+ ){1,4})(?:\([^()]+\) )?(?:(?:is|are) (?:an?|the)|forms the"
@@ -79,13 +80,14 @@ def rank_sentences(document: Document, weights: Weights, scope: Scope) -> Iterat
     plain_words = [
         0 if scope is Scope.ARTICLE else max(0, count_words(s.text) - len(s.terms)) for s in sentences
     ]
+    offset = _SPOKEN_LENGTH_OFFSET if document.speakers and scope is Scope.ARTICLE else _LENGTH_OFFSET
     turns = Counter[str]()
 
     def score(index: int) -> float:
         sentence, plain = sentences[index], plain_words[index]
         content = sum(worth[term] for term in dict.fromkeys(sentence.terms)) + _PLAIN_WORD_WORTH * plain
         variety = _SAME_SPEAKER_AGAIN ** min(3, turns[sentence.speaker])
-        return priors[index] * variety * (content + 0.01) / (len(sentence.terms) + plain + _LENGTH_OFFSET)
+        return priors[index] * variety * (content + 0.01) / (len(sentence.terms) + plain + offset)
 
     if scope is Scope.LONG_TEXT and not weights.focus and not document.speakers:
         opening = list(islice((index for index, fit in enumerate(fitness) if fit > 0.5), _OPENING_SENTENCES))
@@ -113,7 +115,10 @@ def rank_sentences(document: Document, weights: Weights, scope: Scope) -> Iterat
 
 def repeats(terms: Sequence[str], earlier: Iterable[Sequence[str]]) -> bool:
     own = set(terms)
-    return any(len(own.intersection(other)) >= _NEAR_COPY * len(own) for other in earlier)
+    return any(
+        len(own.intersection(other)) >= _NEAR_COPY * min(len(own), max(_TELLING_TERMS, len(set(other))))
+        for other in earlier
+    )
 
 
 def _priors(document: Document, fitness: list[float], weights: Weights, scope: Scope) -> list[float]:

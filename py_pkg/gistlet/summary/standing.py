@@ -3,6 +3,7 @@
 import re
 
 from gistlet.editing.openings import keeps_a_connective, points_back
+from gistlet.editing.speech import is_fragment
 from gistlet.editing.tokens import is_open
 from gistlet.text.blocks import is_ended
 from gistlet.text.document import Sentence
@@ -10,7 +11,8 @@ from gistlet.text.lexicon import Lexicon
 from gistlet.text.words import count_words
 
 _CAPTION = re.compile(
-    r"\((?:pictured|left|right|above|below|centre|center|photo|file)\b[^()]{0,30}\)|\bpictured\b|（[左右]）|\s\|\s"
+    r"\((?:pictured|left|right|above|below|centre|center|photo|file)\b[^()]{0,30}\)|, (?:left|right), "
+    r"|\bpictured\b|（[左右]）|\s\|\s"
     r"|^(?:photo|image|figure|fig\.|table|source|credit|caption|advertisement|related|read more|watch"
     r"|see also|share"
     r"|lea también|leia também|lire aussi)\b[^a-z]{0,6}(?::|\.?$)|getty images|all rights reserved|©"
@@ -45,10 +47,8 @@ _STUMBLE = re.compile(
 _IDENTIFIER = re.compile(r"\w_\w|<\w+>| ; ")
 _HAS_NO_SUBJECT = re.compile(r"(?:[A-Z][a-z]+ed|Sent) (?:by|to|when|if|as|in|after)\b[^,]*$")
 _SOMEONE_ELSE = re.compile(r"^(?:\w+,? )?(?:[Tt]hey|[Ss]?[Hh]e)\b|\bthere(?: anyway)?[.!]")
+_REQUEST = re.compile(r"\b(?:[Cc]an|[Cc]ould) you\b")
 _LETTER = re.compile(r"[^\W\d_]")
-_HAS_A_CLAUSE = re.compile(
-    r"\b(?:I|[Ww]e|[Yy]ou|[Tt]hey|[Ss]?[Hh]e|[Ii]t|is|are|was|were|will|ha[sd]|have|can|[Pp]lease)\b|'s|s\b|ed\b"
-)
 
 
 def is_furniture(sentence: Sentence) -> bool:
@@ -74,10 +74,10 @@ def standing(sentence: Sentence, words: Lexicon) -> float:
             (length < 5, 0.5),
             (length > 30, 0.7),
             (True, 0.7 ** len(_STUMBLE.findall(text))),
-            (is_question, 0.6),
+            (is_question and not _REQUEST.search(text), 0.6),
             (points_back(text, words), 0.7),
             (bool(_SOMEONE_ELSE.search(text)), 0.7),
-            (words.language == "en" and not _HAS_A_CLAUSE.search(text), 0.4),
+            (words.language == "en" and is_fragment(text), 0.3),
         ]
     else:
         faults += [

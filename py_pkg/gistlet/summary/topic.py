@@ -8,10 +8,13 @@ from gistlet.editing.openings import capitalized
 from gistlet.summary.writer import Writer
 from gistlet.text.words import word_set
 
-_NOUN_PHRASE = re.compile(r"\b(an?|the|some|my|your|our|this)(?=((?: [A-Za-z][\w-]+){1,3}))")
+_NOUN_PHRASE = re.compile(r"\b(an?|the|some|my|your|our|this)(?=((?: [A-Za-z][\w'’-]+){1,3}))")
 _TOO_VAGUE = word_set(
     """lot bit few little people help answer problem matter idea pleasure moment minute day time way one
     other same first last"""
+)
+_ADVERBS = word_set(
+    "sometime sometimes today tonight tomorrow yesterday yet ever always often soon later please"
 )
 _MOST_NAMED = 3
 
@@ -33,12 +36,14 @@ def _topic(writer: Writer) -> str:
             nouns = list(
                 takewhile(
                     lambda word: (
-                        words.is_content(word.lower()) and not is_verb(word) and word not in words.hedges
+                        words.is_content(word.lower())
+                        and not is_verb(word)
+                        and word not in words.hedges | _ADVERBS
                     ),
                     match[2].split(),
                 )
             )
-            if nouns and nouns[-1] not in _TOO_VAGUE and not nouns[-1].endswith("ly"):
+            if nouns and nouns[-1] not in _TOO_VAGUE and not nouns[-1].endswith(("ly", "'s", "’s")):
                 phrase = " ".join(nouns)
                 if (score := writer.worth(phrase) / len(nouns) ** 0.5) > best_score:
                     article = {"a": "a ", "an": "an ", "some": ""}.get(match[1], "the ")
