@@ -11,12 +11,12 @@ import onnxruntime
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from tokenizers import Tokenizer
 
-from gistlet.native.models import prepare_model, prepare_tokenizer
+from gistlet.native.models import DEFAULT_MODEL, prepare_model, prepare_tokenizer
 from gistlet.runtime import Candidates
 
 
 class NativeRuntime:
-    def __init__(self, model: str | None) -> None:
+    def __init__(self, model: str) -> None:
         folder = prepare_tokenizer(model)
         self._model = model
         self._description = json.loads((folder / "model.json").read_bytes())
@@ -80,6 +80,8 @@ class NativeRuntime:
         ]
 
 
-@cache
+_runtime_of = cache(NativeRuntime)
+
+
 def open_native_runtime(model: str | None) -> NativeRuntime:
-    return NativeRuntime(model)
+    return _runtime_of(model or DEFAULT_MODEL)

@@ -12,7 +12,7 @@ CLOSERS = "\"'”’»)）」』"
 _LINE = re.compile(r"^.*$", re.MULTILINE)
 _ENDED = re.compile(f"[{END_MARKS}][{CLOSERS}]*$")
 _FENCE = re.compile(r"```|~~~")
-_HEADING_MARK = re.compile(r"#{1,6} +|(?:Subject|Title): +")
+_HEADING_MARK = re.compile(r"#{1,6} +|(?:Subject|Title): +|CHAPTER [\dIVXLC]+\. +")
 _ITEM_MARK = re.compile(r"(?:[-*+•‣◦▪]|\d{1,2}[.)]|\(?[a-z\d]\))\s+|[•・]")
 _SPEAKER = re.compile(
     r"(?:\[[^\[\]]{4,30}\] ?"
