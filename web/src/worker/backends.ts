@@ -59,9 +59,16 @@ async function openDecoder(
   }
 }
 
-export function startOnCpu(bytes: WriterBytes, model: Model, threads: number): Promise<Decoder> {
+/** The bundle's graph is fused already, so these passes would only slow its start. */
+const AS_CONVERTED = {
+  graphOptimizationLevel: "basic",
+  extra: { session: { disable_prepacking: "1" } },
+} as const;
+
+export function startOnCpu(bytes: WriterBytes, model: Model, { threads, settings }: Setup): Promise<Decoder> {
   cpuRuntime.env.wasm.numThreads = threads;
-  return openDecoder(cpuRuntime, bytes, model, { executionProviders: ["wasm"] });
+  const options = settings.model ? {} : AS_CONVERTED;
+  return openDecoder(cpuRuntime, bytes, model, { ...options, executionProviders: ["wasm"] });
 }
 
 export interface GpuDecoder {

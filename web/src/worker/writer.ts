@@ -96,7 +96,7 @@ export class Writer {
     const model = await this.owner.model(signal);
     const bytes = await readWriter(setup, files, model, "wasm", signal);
     try {
-      const decoder = await startOnCpu(bytes, model, setup.threads);
+      const decoder = await startOnCpu(bytes, model, setup);
       // A ready-made graph may want inputs that we lack, and create() is the place to learn it.
       if (setup.settings.model) await decoder.step({ keep: 0, tokens: [0], positions: 1, vocabulary: [0] });
       decoder.length = 0;
