@@ -59,9 +59,13 @@ async function openDecoder(
   }
 }
 
-/** The bundle's graph is fused already, so these passes would only slow its start. */
+/**
+ * The bundle's graph is fused already, so the optimizer and repacking would only slow its start. "parallel"
+ * still runs one node at a time, but skips a search for reusable buffers that takes over a second.
+ */
 const AS_CONVERTED = {
-  graphOptimizationLevel: "basic",
+  graphOptimizationLevel: "disabled",
+  executionMode: "parallel",
   extra: { session: { disable_prepacking: "1" } },
 } as const;
 

@@ -53,36 +53,48 @@ export async function request<T>(
   }
 }
 
-/** In Chromium the result of `arrayBuffer()` cannot be released early, so the body is read in chunks. */
+/**
+ * Reads into `space`, since every copy of the weights adds to the load time. A part without a hash
+ * may outgrow it; for any other, too long a body gives undefined.
+ */
 export async function readBody(
   body: ReadableStream<Uint8Array>,
   part: Part,
+  space: Bytes,
   onBytes?: (received: number) => void,
-): Promise<Bytes> {
+): Promise<Bytes | undefined> {
   const reader = body.getReader();
-  let bytes = new Uint8Array(part.size);
+  let bytes = space;
   let received = 0;
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     const end = received + chunk.value.length;
-    if (end > bytes.length) bytes = new Uint8Array(bytes.buffer.transfer(2 * end));
+    if (end > bytes.length) {
+      if (part.sha256) return undefined;
+      bytes = new Uint8Array(bytes.buffer.transfer(2 * end));
+    }
     bytes.set(chunk.value, received);
     received = end;
-    if (part.sha256 && received > part.size) break;
     onBytes?.(received);
   }
-  return new Uint8Array(bytes.buffer.transfer(received));
+  return bytes.subarray(0, received);
 }
 
-export function download(url: string, part: Part, options: Request, onBytes: (received: number) => void) {
+export function download(
+  url: string,
+  part: Part,
+  space: Bytes,
+  options: Request,
+  onBytes: (received: number) => void,
+) {
   return request(url, options, async (response, alive): Promise<Bytes> => {
     if (response.status !== 200 || !response.body) throw `HTTP ${response.status}`;
-    const bytes = await readBody(response.body, part, (received) => {
+    const bytes = await readBody(response.body, part, space, (received) => {
       alive();
       onBytes(received);
     });
-    if (part.sha256 ? await matchesHash(bytes, part) : !isWebPage(response)) return bytes;
+    if (bytes && (part.sha256 ? await matchesHash(bytes, part) : !isWebPage(response))) return bytes;
     if (isWebPage(response)) throw "the server sent a web page in its place";
-    if (bytes.length < part.size) throw `it ends after ${bytes.length} of ${part.size} bytes`;
+    if (bytes && bytes.length < part.size) throw `it ends after ${bytes.length} of ${part.size} bytes`;
     throw "its contents do not match the manifest";
   });
 }

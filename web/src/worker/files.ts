@@ -3,7 +3,7 @@
 import { type Asset, type Part, sizeOf } from "../assets/manifest";
 import { lookUp, openCache, optional, partKey, withLock } from "../assets/store";
 import type { WorkerSettings } from "../protocol";
-import { type Bytes, download, matchesHash, readBody, release } from "./download";
+import { type Bytes, download, matchesHash, readBody } from "./download";
 import { queue } from "./shared-job";
 
 const PARALLEL_PARTS = 3;
@@ -18,49 +18,48 @@ export class Files {
   constructor(private readonly settings: WorkerSettings) {}
 
   async read(asset: Asset, signal: AbortSignal): Promise<Bytes> {
-    const [first] = asset;
-    if (first && asset.length === 1) return this.#enqueue(() => this.#readPart(first, signal));
     const whole = new Uint8Array(sizeOf(asset));
-    const place = async (part: Part, offset: number) => {
-      const bytes = await this.#readPart(part, signal);
-      whole.set(bytes, offset);
-      release(bytes);
-    };
-    await Promise.all(
-      asset.map((part, index) => this.#enqueue(() => place(part, sizeOf(asset.slice(0, index))))),
+    const read = await Promise.all(
+      asset.map((part, index) => {
+        const offset = sizeOf(asset.slice(0, index));
+        return this.#enqueue(() => this.#readPart(part, whole.subarray(offset, offset + part.size), signal));
+      }),
     );
-    return whole;
+    // A ready-made model's file is one part, whose size was only an estimate.
+    return read.length === 1 ? (read[0] as Bytes) : whole;
   }
 
-  async #readPart(part: Part, signal: AbortSignal): Promise<Bytes> {
+  async #readPart(part: Part, space: Bytes, signal: AbortSignal): Promise<Bytes> {
     signal.throwIfAborted();
     const key = partKey(part);
     // A tab that has to wait for the lock finds the part stored by the tab that held it.
     const bytes = await withLock(
       key,
       { signal },
-      async () => (await this.#recall(part)) ?? this.#fetch(part, signal),
+      async () => (await this.#recall(part, space)) ?? this.#fetch(part, space, signal),
     );
     this.#report(key, part.size);
     return bytes;
   }
 
-  async #recall(part: Part): Promise<Bytes | undefined> {
-    const bytes = await optional(async () => {
-      const body = (await lookUp(partKey(part)))?.body;
-      return body && readBody(body, part);
-    });
-    if (!bytes) return undefined;
-    if (await matchesHash(bytes, part)) return bytes;
+  async #recall(part: Part, space: Bytes): Promise<Bytes | undefined> {
+    const body = (await optional(() => lookUp(partKey(part))))?.body;
+    if (!body) return undefined;
+    const bytes = await optional(() => readBody(body, part, space));
+    if (bytes && (await matchesHash(bytes, part))) return bytes;
     await evict([partKey(part)]);
     return undefined;
   }
 
-  async #fetch(part: Part, signal: AbortSignal): Promise<Bytes> {
+  async #fetch(part: Part, space: Bytes, signal: AbortSignal): Promise<Bytes> {
     const key = partKey(part);
     const { assets, stallTimeout } = this.settings;
-    const bytes = await download(new URL(part.url, assets).href, part, { stallTimeout, signal }, (received) =>
-      this.#report(key, Math.min(received, part.size - 1)),
+    const bytes = await download(
+      new URL(part.url, assets).href,
+      part,
+      space,
+      { stallTimeout, signal },
+      (received) => this.#report(key, Math.min(received, part.size - 1)),
     );
     try {
       await (await openCache()).put(key, new Response(bytes));

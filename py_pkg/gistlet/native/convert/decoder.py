@@ -15,7 +15,7 @@ from gistlet.native.convert.graph import DATA_FILE, MICROSOFT, Graph
 from gistlet.native.convert.int8 import Int8Weights
 
 GRAPH_FILE = "model.onnx"
-MAX_POSITIONS = 16384
+MAX_POSITIONS = 8192
 
 
 @dataclass(frozen=True)
@@ -111,12 +111,9 @@ class _Decoder:
         return [graph.op("Slice", name, start, self._kept, axis) for name in names]
 
     def _rotary_tables(self) -> list[str]:
-        """Computed when the graph loads, which saves downloading them."""
-        graph = self._graph
-        steps = graph.op("Range", *(graph.constant(n, np.float32) for n in (0, MAX_POSITIONS, 1)))
-        frequencies = graph.constant(self._shape.rotary_frequencies, np.float32)
-        angles = graph.op("Mul", graph.op("Unsqueeze", steps, graph.constant([1])), frequencies)
-        return [graph.op("Cos", angles), graph.op("Sin", angles)]
+        """Stored, so that the graph has nothing to fold and can start without the optimizer."""
+        angles = np.outer(np.arange(MAX_POSITIONS), self._shape.rotary_frequencies)
+        return [self._graph.constant(wave(angles), np.float32) for wave in (np.cos, np.sin)]
 
     def _attention(self, hidden: str, layer: int, positions: list[str]) -> str:
         shape, name = self._shape, f"model.layers.{layer}"

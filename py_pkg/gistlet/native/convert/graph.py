@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 import onnx
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 from onnx import helper, numpy_helper
 
 DATA_FILE = "model.data"
@@ -19,9 +19,19 @@ class Graph:
         self._data = data
         self._nodes: list[onnx.NodeProto] = []
         self._tensors: list[onnx.TensorProto] = []
+        self._small: dict[object, str] = {}
 
     def constant(self, value: ArrayLike, dtype: DTypeLike = np.int64) -> str:
         array = np.asarray(value, dtype=dtype)
+        if array.nbytes > _INLINE_BYTES:
+            return self._add(array)
+        # Every layer asks for the same few shapes and axes, and each copy would slow the graph's start.
+        key = (array.dtype.str, array.shape, array.tobytes())
+        if key not in self._small:
+            self._small[key] = self._add(array)
+        return self._small[key]
+
+    def _add(self, array: NDArray[Any]) -> str:
         tensor = numpy_helper.from_array(array, f"c{len(self._tensors)}")
         if array.nbytes > _INLINE_BYTES:
             self._data.write(bytes(-self._data.tell() % _ALIGNMENT))
