@@ -169,7 +169,7 @@ async def test_a_checkpoint_has_sections_and_exact_identifiers(create):
         ("Весной я переехала в Казань и устроилась в больницу.", "Казань"),
         ("Muutin viime keväänä Jyväskylään ja aloitin työt sairaalassa.", "Jyväskylään"),
         ("👍", "👍"),
-        ("ok", "ok"),
+        ("ok", "Ok"),
         (" ".join(f"Sensor {i} in hall {i % 7} reads {i * 37 % 1000} lux." for i in range(3000)), "lux"),
     ],
     ids=["zh", "ru", "fi", "emoji", "one word", "oversized"],

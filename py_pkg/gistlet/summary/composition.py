@@ -1,12 +1,13 @@
 """Turns a document into the sentences of its summary."""
 
 import math
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 
 from gistlet.options import Options
 from gistlet.summary.headline import write_headline
 from gistlet.summary.selection import Scope, choose
+from gistlet.summary.standing import is_furniture
 from gistlet.summary.teaser import write_invitation
 from gistlet.summary.topic import introduce
 from gistlet.summary.writer import Writer
@@ -31,6 +32,7 @@ _SIZES = {
 }
 _WORDS_IN_A_LONE_SENTENCE = 26
 _TURNS_WORTH_INTRODUCING = 4
+_ENOUGH_TO_SIZE_BY = 1000  # sentences
 
 
 async def compose(writer: Writer, options: Options) -> AsyncIterator[str]:
@@ -39,16 +41,17 @@ async def compose(writer: Writer, options: Options) -> AsyncIterator[str]:
         yield await write_headline(writer, options.limit)
         return
     size = _SIZES[options.length]
-    count = min(options.limit, math.ceil(size.share_of_sentences * len(document.body)))
+    content = [s for s in document.body[:_ENOUGH_TO_SIZE_BY] if not is_furniture(s)] or document.body
+    count = min(options.limit, math.ceil(size.share_of_sentences * len(content)))
     words = size.words_per_sentence if count > 1 else _WORDS_IN_A_LONE_SENTENCE
     said: list[str] = []
-    is_whole_conversation = writer.scope is not Scope.PART and len(document.body) >= _TURNS_WORTH_INTRODUCING
+    is_whole_conversation = writer.scope is not Scope.PART and len(content) >= _TURNS_WORTH_INTRODUCING
     if options.type == "tldr" and count > 1 and is_whole_conversation and (introduction := introduce(writer)):
         said.append(introduction)
         yield introduction
     chosen = choose(document, writer.ranked(), count - len(said))
     if options.type == "tldr":
-        chosen = _within_budget(chosen, writer, size, least=options.length_rank + 1 - len(said))
+        chosen = _within_budget(chosen, content, writer, size, least=options.length_rank + 1 - len(said))
     # A teaser holds one point back, and asks about it instead.
     withheld = chosen.pop() if options.type == "teaser" else None
     for sentence in sorted(chosen, key=lambda sentence: sentence.start):
@@ -59,10 +62,12 @@ async def compose(writer: Writer, options: Options) -> AsyncIterator[str]:
         yield await write_invitation(writer, withheld)
 
 
-def _within_budget(chosen: list[Sentence], writer: Writer, size: _Size, least: int) -> list[Sentence]:
+def _within_budget(
+    chosen: list[Sentence], content: Sequence[Sentence], writer: Writer, size: _Size, least: int
+) -> list[Sentence]:
     """Drops the last choices, so a sentence never outlives one that it leans on."""
     fewest, most = size.paragraph_words
-    source_words = sum(count_words(sentence.text) for sentence in writer.document.body[:1000])
+    source_words = sum(count_words(sentence.text) for sentence in content)
     budget = min(most, max(fewest, size.share_of_words * source_words))
     for index, sentence in enumerate(chosen):
         budget -= count_words(writer.trimmed(writer.plain(sentence), size.words_per_sentence))
