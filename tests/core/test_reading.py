@@ -62,6 +62,11 @@ async def test_the_same_content_gives_the_same_summary(summarize, variant, kind)
     assert await summarize(VARIANTS[variant](ARTICLE), type=kind) == await summarize(ARTICLE, type=kind)
 
 
+def test_typewriter_quotes_stay_quotes():
+    text = "He called it a `bargain' and ``a steal''. Run `make` if it's late."
+    assert sentences(text) == ["He called it a ‘bargain’ and “a steal”.", "Run make if it's late."]
+
+
 def sentences(text):
     return [sentence.text for sentence in read_document(text).sentences]
 

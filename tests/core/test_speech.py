@@ -14,6 +14,7 @@ def reported(line, others="Raj: That is so.\nAnn: Good.\nRaj: It is."):
         ("I need my keys.", "Ann needs their keys."),
         ("Well, I don't really like it, Raj.", "Ann doesn't really like it."),
         ("I'm sure you have my book.", "Ann is sure Raj has Ann's book."),
+        ("I'Ve seen the bridge.", "Ann has seen the bridge."),
         ("I always carry cash.", "Ann always carries cash."),
         ("I bought it in Leeds.", "Ann bought it in Leeds."),
         ("The ferry leaves at six.", "Ann says the ferry leaves at six."),
@@ -54,3 +55,11 @@ async def test_a_conversation_gets_a_subject_and_reported_speech(summarize):
         "Ann and Raj talk about the kettle. Ann would like to return this kettle."
         " Raj will send Ann a new kettle on Friday."
     )
+
+
+async def test_a_relative_is_the_speakers_own(summarize):
+    conversation = """Ann: I am worried about my brother.
+        Raj: What has your brother done?
+        Ann: My brother sold the boat.
+        Raj: I will speak to your brother on Friday."""
+    assert (await summarize(conversation)).startswith("Ann and Raj talk about Ann's brother.")

@@ -37,7 +37,14 @@ def is_inset(tokens: Tokens, start: int, end: int) -> bool:
     is_in_list = (
         tokens.word(end + (closer != ",")) in ("and", "or") or "," in tokens.words[max(0, start - 2) : start]
     )
-    return _is_appositive(tokens, start, end) and not is_in_list
+    # In "…, with new, detailed views", the second comma only parts two adjectives.
+    cuts_a_phrase = (
+        first in tokens.grammar.prepositions
+        and closer == ","
+        and tokens.is_content(end)
+        and (end - start <= 4 or not is_verb(tokens.word(end)))
+    )
+    return _is_appositive(tokens, start, end) and not is_in_list and not cuts_a_phrase
 
 
 def is_ending(tokens: Tokens, start: int, end: int) -> bool:

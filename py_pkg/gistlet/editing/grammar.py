@@ -101,7 +101,7 @@ PRIVATIVES = word_set(
     simulated fictional imaginary future would-be potential apparent theoretical hypothetical digital
     honorary half quarter average median annual daily weekly monthly extra additional further other per
     cent percent hundred thousand million billion trillion dozen little less fewer more over under up
-    least non anti late retired"""
+    least non anti late early earlier later adult retired"""
 )
 """Modifiers without which a phrase names something else."""
 LEANS_FORWARD = word_set(

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from gistlet.editing.clauses import FEWEST_WORDS, has_main_clause, needs_what_follows
-from gistlet.editing.grammar import AUXILIARIES, GRAMMARS
+from gistlet.editing.grammar import GRAMMARS, LEANS_FORWARD
 from gistlet.editing.openings import capitalized
 from gistlet.editing.revision import shorter_forms
-from gistlet.editing.tokens import Tokens, is_open
+from gistlet.editing.tokens import PAUSES, Tokens, is_open
 from gistlet.text.lexicon import Lexicon
+from gistlet.text.words import word_set
 
 _OMISSIONS_DEEP, _FORMS_KEPT = 4, 8
 _ARTICLE = re.compile(
@@ -18,16 +19,29 @@ _ARTICLE = re.compile(
 _NEEDS_ITS_ARTICLE = re.compile(
     r"(?:(?:\d|once|twice|times)\S* (?:\w+ )?|(?:half|such|[Vv]itamin|[Tt]ype) )$"
 )
+# "Police attacked at night" would turn the victims into attackers.
 _PASSIVE = re.compile(
-    r"(?<=\w) (?:has|have) been(?= \w+(?:ed|own|awn|ound)(?: by | in | at | after | for | close | near |\.))"
+    r"(?<=\w)(?<!\b[Hh]e)(?<!\b[Ss]he)(?<!\b[Ii]t)(?<!hey)(?<!\bwho)(?<!\bwhich)(?<!\bthat)"
+    r" (?:ha(?:s|ve) been|was|were)"
+    r"(?= \w+(?:ed|own|awn|ound) by | (?:hurt|injured|killed|jailed|arrested|rescued|found|discovered)"
+    r" (?:in|at|after|for|close|near) )"
 )
 _OFFICIAL_WORD = re.compile(
     r", (?:[\w'-]+ ){0,3}(?:authorities|officials|police|scientists|researchers|archaeologists|figures|study)"
-    r" (?:ha(?:ve|s) )?(?:said|say|says|told|revealed|confirmed|announced|found|shows?)\b[^,]*$"
+    r" (?:ha(?:ve|s) )?(?:said|say|says|told|revealed|confirmed|announced|found|shows?)"
+    r"(?: (?!that)[\w'-]+){0,3}\.?$"
 )
-_PROPOSAL = re.compile(r"^(?:In this \w+,? )?[Ww]e (?:propose|present|introduce) (?!that|to |and )(.*)")
-_SUBJECT = re.compile(
-    rf"(?:An?|The) ((?:(?!(?:who|which|that|and)\b)[^\s,]+ ){{5,}}?)(?:{'|'.join(sorted(AUXILIARIES))}) "
+_PROPOSAL = re.compile(
+    r"^(?:(?:In this \w+|Here),? )?(?:[Ww]e|This (?:paper|work|study|article|report)) "
+    r"(?:(?:propose|present|introduce|describe|address(?:e)?)s? (?!that|to |and |th(?:is|ese) )"
+    r"(?:the problem of )?"
+    r"|(?:show|find|demonstrate)s? that )(.*)"
+)
+_TIME_CLAUSES = word_set("when while before")
+_PARTICLES = word_set("up down off out")
+_UNREAL_SETTINGS = word_set(
+    """study trial test experiment model simulation lab laboratory dream film novel book game play drill
+    exercise scenario poll survey sample minority"""
 )
 _CHINESE_QUALIFIERS = re.compile("可能|据称|據稱|如果|或许|若|虽然|雖然|说|說|称|稱|表示|认为|認為")
 _CHINESE_ADVERBIAL_ENDS = ("时", "時", "后", "後", "前", "中", "日", "来", "來", "下", "上")
@@ -36,7 +50,9 @@ _CHINESE_ADVERBIAL_ENDS = ("时", "時", "后", "後", "前", "中", "日", "来
 def headline_forms(sentence: str, words: Lexicon) -> Iterator[str]:
     """The sentence itself and its safe reductions, in a headline's style."""
     if words.language == "en":
-        sentence = _PROPOSAL.sub(lambda proposal: capitalized(proposal[1]), _OFFICIAL_WORD.sub(".", sentence))
+        claim = Tokens(_OFFICIAL_WORD.sub(".", sentence), words)
+        sentence = claim.text if has_main_clause(claim, claim.stop) else sentence
+        sentence = _PROPOSAL.sub(lambda proposal: capitalized(proposal[1]), sentence)
     forms = level = [sentence]
     for _ in range(_OMISSIONS_DEEP):
         shorter = {form: None for longer in level for form in shorter_forms(longer, words)}
@@ -51,7 +67,7 @@ def headline_forms(sentence: str, words: Lexicon) -> Iterator[str]:
             if len(text) > 11 and not is_open(text) and not text.endswith(_CHINESE_ADVERBIAL_ENDS)
         ]
     for form in forms:
-        yield _without_articles(_PASSIVE.sub("", form)) if words.language == "en" else form
+        yield without_articles(_PASSIVE.sub("", form)) if words.language == "en" else form
 
 
 def stopping_places(headline: str, words: Lexicon) -> list[int]:
@@ -60,11 +76,7 @@ def stopping_places(headline: str, words: Lexicon) -> list[int]:
         return []
     tokens = Tokens(headline, words)
     grammar, places = tokens.grammar, []
-    openers = {",", "that", *grammar.prepositions, *grammar.joiners, *grammar.relatives} - {
-        "when",
-        "while",
-        "before",
-    }
+    openers = {*PAUSES, "that", *grammar.prepositions, *grammar.joiners, *grammar.relatives} - _TIME_CLAUSES
     for at in range(FEWEST_WORDS - 1, tokens.stop):
         # What follows "but" is a statement of its own, unless it is only an attribution.
         end = next(
@@ -75,7 +87,7 @@ def stopping_places(headline: str, words: Lexicon) -> list[int]:
         )
         is_boundary = (
             tokens.words[at] in openers
-            and (tokens.words[at] == "," or tokens.is_content(at - 1))
+            and (tokens.words[at] in PAUSES or tokens.is_content(at - 1) or _ends_a_phrasal_verb(tokens, at))
             and not tokens.is_enclosed[at]
             and {"that", *grammar.relatives}.isdisjoint(tokens.words[max(0, at - 3) : at])
         )
@@ -83,26 +95,34 @@ def stopping_places(headline: str, words: Lexicon) -> list[int]:
             is_boundary
             and is_unqualified
             and has_main_clause(tokens, at)
-            and not needs_what_follows(tokens, at)
+            and (
+                not needs_what_follows(tokens, at)
+                or _ends_a_phrasal_verb(tokens, at)
+                or _only_sets_the_scene(tokens, at)
+            )
         ):
             places.append(tokens.matches[at - 1].end())
     return places
 
 
-def subject_of(sentence: str, words: Lexicon) -> Iterator[str]:
-    """A long subject makes a title, such as "New law imposing restrictions on social media"."""
-    match = _SUBJECT.match(sentence)
-    if match and words.language == "en" and not is_open(match[1]):
-        tokens = Tokens(match[1], words)
-        if (
-            not tokens.has_verb(0, tokens.stop)
-            and not tokens.qualifies(0, tokens.stop)
-            and tokens.is_content(tokens.stop - 1)
-        ):
-            yield _without_articles(match[1].strip())
+def _ends_a_phrasal_verb(tokens: Tokens, position: int) -> bool:
+    """As "step down" does before "after the vote"."""
+    opens_a_clause = tokens.word(position) in {",", *tokens.grammar.joiners} - {"and", "as", "since"}
+    return tokens.word(position - 1) in _PARTICLES and tokens.is_content(position - 2) and opens_a_clause
 
 
-def _without_articles(text: str) -> str:
+def _only_sets_the_scene(tokens: Tokens, position: int) -> bool:
+    """Both "in his flat" and "at a party" tell of one occasion, where "in mice" narrows a claim."""
+    return (
+        tokens.word(position) in ("in", "at")
+        and tokens.word(position + 1) in ("a", "an", "his", "her")
+        and tokens.word(position - 1) not in LEANS_FORWARD
+        and _UNREAL_SETTINGS.isdisjoint(tokens.words[position : position + 6])
+        and not any(character.isdigit() for character in tokens.phrase(position - 3, position))
+    )
+
+
+def without_articles(text: str) -> str:
     def drop(article: re.Match[str]) -> str:
         before = text[: article.start()]
         return article[0] if is_open(before) or _NEEDS_ITS_ARTICLE.search(before) else ""

@@ -35,11 +35,19 @@ _POINTS_BACK_LATER = re.compile(
     r"|(?:\S+ ){1,6}(?:called|described) it\b"
     r"|(?:[A-Z]\w+ing|(?:After|Before|While|On|By|Despite|Since) \w+ing|At|In|With|For"
     r"|During)\b[^,]*, (?:he|she|they)\b"
+    r"|[A-Z][^A-Z,]{1,40}, (?:he|she|they|his|her|their)\b"
+    r"|[A-Z][^A-Z,]{1,25} of (?:its|his|her|their|them)\b"
     r"|.[^A-Z]*, (?:he|she) (?:said|added|says)\b"
     # After another sentence, these would claim a cause that the text does not give.
     r"|.*\b(?:as a (?:result|consequence)(?! of)|therefore|consequently|for th(?:is|at) reason"
     r"|because of this)\b"
 )
+# Within one clause, "him" is never its subject.
+_OBJECT_PRONOUN = re.compile(
+    r"(?:(?!(?:and|but|after|before|when|while|because|as|if|that|who|which|to|with|s(?:aid|ays)|\w+ing)\b)"
+    r"[\w.'’-]+ ){2,8}(?:him|them|her(?=[.,]| (?:to|in|into|on|at|for|of|from|with|an?|the|that)\b))\b"
+)
+_THE_RESULT = re.compile(r"(?:As a result|Consequently|Therefore|Thus|Hence),? the [a-z]+\b")
 _CUT_WITHOUT_A_COMMA = word_set(
     "and but y pero e mas et mais und aber doch ma en maar и а но ve ama ancak fakat 但是 但"
 )
@@ -104,10 +112,12 @@ def without_connective(text: str, words: Lexicon) -> str:
 
 def points_back(text: str, words: Lexicon) -> bool:
     """Whether it only makes sense after the sentence before it."""
+    if _THE_RESULT.match(text):
+        return True
     text = without_connective(text, words)
     if _NEEDS_NO_ANTECEDENT.match(text):
         return False
-    patterns = (_DESCRIBES_SOMEONE_NAMED_BEFORE, _PRONOUN_AFTER_A_TIME, _POINTS_BACK_LATER)
+    patterns = (_DESCRIBES_SOMEONE_NAMED_BEFORE, _PRONOUN_AFTER_A_TIME, _POINTS_BACK_LATER, _OBJECT_PRONOUN)
     return bool(_opening(text, words.pointers)) or any(pattern.match(text) for pattern in patterns)
 
 

@@ -125,7 +125,7 @@ def _spoken_words(text: str, speakers: tuple[str, ...]) -> str:
 
 def _retell(line: str, persons: Persons, is_question: bool, document: Document) -> str | None:
     for pattern, full in _CONTRACTIONS.items():
-        line = re.sub(pattern, full, line)
+        line = re.sub(pattern, full, line, flags=re.IGNORECASE)
     line = line.rstrip(".?!… ")
     for pattern, lead_in in (_QUESTION_FORMS if is_question else _STATEMENT_FORMS).items():
         if (match := re.fullmatch(pattern, line)) and (persons.listener or "listener" not in lead_in):

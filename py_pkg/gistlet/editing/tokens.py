@@ -45,6 +45,8 @@ class Tokens:
         self.matches = list(TOKEN.finditer(text))
         self.words = [fold(match[0]) for match in self.matches]
         self.is_enclosed = [*(is_open(text[: match.start()]) for match in self.matches), False]
+        for hyphen in self._spaced_hyphens():
+            self.is_enclosed[hyphen : hyphen + 2] = True, True
         self.stop = len(self.words) - (self.word(len(self.words) - 1) in (".", "!"))
         self.claim_end = self._attribution_start()
         """Where the statement ends, and a closing ", police said" begins."""
@@ -105,6 +107,16 @@ class Tokens:
         return any(
             word in limits or (self.is_english and is_superlative(word)) for word in self.words[start:end]
         )
+
+    def _spaced_hyphens(self) -> list[int]:
+        """A lone "-" is typed for a dash, but in "13 - year - old" it joins words that must stay together."""
+        marks = [at for at, word in enumerate(self.words) if word == "-"]
+        is_one_aside = len(marks) == 2 and marks[1] - marks[0] > 3
+        return [
+            at
+            for at in marks
+            if not is_one_aside and (len(marks) > 1 or (self.is_content(at - 1) and self.is_content(at + 1)))
+        ]
 
     def _attribution_start(self) -> int:
         continuations = self.grammar.relatives | self.grammar.joiners | self.grammar.contrasts

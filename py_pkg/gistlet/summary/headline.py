@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from itertools import groupby, islice
 
 from gistlet.editing.grammar import is_verb
-from gistlet.editing.headlines import headline_forms, stopping_places, subject_of
+from gistlet.editing.headlines import headline_forms, stopping_places
 from gistlet.editing.openings import capitalized
+from gistlet.editing.titles import titles
 from gistlet.editing.tokens import TOKEN
 from gistlet.summary.prompts import HEADLINE
 from gistlet.summary.standing import standing
@@ -25,6 +26,10 @@ _TITLE_CREDIT, _SUBJECT_CREDIT = 1.2, 0.8
 _FEWEST_WORDS = 3
 _ROOM_FOR_A_STATEMENT = 15
 _KEY_PHRASES = 3
+_TITLED_FROM = 2
+# "The firm said…" needs the sentence that named it, and a headline has none before it.
+_UNNAMED_SUBJECT = re.compile(r"The [a-z]+(?:,| (?:\w+ed|is|was|ha[sd]|have|were|will|said|says)\b)|There ")
+_UNNAMED_CREDIT = 0.3
 
 
 async def write_headline(writer: Writer, most_words: int) -> str:
@@ -46,9 +51,12 @@ async def write_headline(writer: Writer, most_words: int) -> str:
         if rank and (standing(sentence, words) <= _USABLE or (scores and rank > _READ_BY_THE_MODEL)):
             continue
         text, credit = writer.plain(sentence), _RANK_DISCOUNT**rank
+        if rank and _UNNAMED_SUBJECT.match(text):
+            credit *= _UNNAMED_CREDIT
         forms = list(headline_forms(text, words))
         consider(forms, credit)
-        consider(subject_of(text, words), _SUBJECT_CREDIT * credit)
+        if rank < _TITLED_FROM:
+            consider(titles(text, words), _SUBJECT_CREDIT * credit)
         if rank < _READ_BY_THE_MODEL and max(
             scores.values(), default=0
         ) < _GOOD_ENOUGH * credit * writer.worth(text):

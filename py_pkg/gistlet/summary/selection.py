@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from itertools import islice
 
-from gistlet.editing.openings import points_back
+from gistlet.summary.references import dangles, is_rebuttal
 from gistlet.summary.standing import standing
 from gistlet.summary.weights import Weights
 from gistlet.text.document import Document, Sentence
@@ -59,12 +59,15 @@ _STATES_A_WISH = re.compile(
 def choose(document: Document, ranking: Iterable[Sentence], count: int) -> list[Sentence]:
     """Up to `count` sentences that make sense together, best first, and at least one."""
     words, chosen = document.lexicon, list[Sentence]()
-    previous = dict(zip(document.sentences[1:], document.sentences, strict=False))
+    places = {sentence: index for index, sentence in enumerate(document.sentences)}
     ranked = list(islice(ranking, _SPARES * count))
     for sentence in ranked:
-        leans = sentence in previous and not sentence.speaker and points_back(sentence.text, words)
-        dangles = leans and previous[sentence] not in chosen
-        if len(chosen) < count and not dangles and standing(sentence, words) > _USABLE:
+        is_usable = standing(sentence, words) > _USABLE
+        if (
+            len(chosen) < count
+            and is_usable
+            and not dangles(document.sentences, places[sentence], chosen, words)
+        ):
             chosen.append(sentence)
     is_list = all(sentence.kind == "heading" for sentence in ranked)
     return chosen or ranked[: count if is_list else 1]
@@ -96,7 +99,8 @@ def rank_sentences(document: Document, weights: Weights, scope: Scope) -> Iterat
                 math.inf
             )
 
-    heap = [(-score(index), index) for index in range(len(sentences))]
+    taken_back = {index - 1 for index, sentence in enumerate(sentences) if is_rebuttal(sentence)}
+    heap = [(-score(index), index) for index in range(len(sentences)) if index not in taken_back]
     heapq.heapify(heap)
     picked: list[Sequence[str]] = []
     while heap:

@@ -12,7 +12,7 @@ from gistlet.text.words import count_words
 
 _CAPTION = re.compile(
     r"\((?:pictured|left|right|above|below|centre|center|photo|file)\b[^()]{0,30}\)|, (?:left|right), "
-    r"|\bpictured\b|（[左右]）|\s\|\s"
+    r"|\bpictured\b|\bin this (?:\w+ )?(?:photo|picture|image)\b|（[左右]）|\s\|\s"
     r"|^(?:photo|image|figure|fig\.|table|source|credit|caption|advertisement|related|read more|watch"
     r"|see also|share"
     r"|lea también|leia também|lire aussi)\b[^a-z]{0,6}(?::|\.?$)|getty images|all rights reserved|©"
@@ -35,6 +35,7 @@ _SCENE = re.compile(
     r"|is seen|are seen|arrives|wins a free kick|footed shot|in action|is congratulated|is shown|sits? on"
     r"|shakes hands|speaks (?:to|at))\b"
 )
+_LABELLED = re.compile(r"[A-Z][a-z]+(?: [a-z]+){0,3} ?: [A-Z]")
 _PERSONAL = re.compile(r"\b(?:I|[Mm]y|me|[Yy]ou|[Yy]our)\b")
 _POINTS_TO_LAYOUT = re.compile(
     r"\b(?:see|in|at) (?:section|figure|table|appendix|chapter) \w|https?://|:$"
@@ -87,6 +88,7 @@ def standing(sentence: Sentence, words: Lexicon) -> float:
             (text.startswith(("(", ";", ":", "[")), 0.3),
             (bool(_HAS_NO_SUBJECT.match(text)), 0.4),
             (is_question, 0.4),
+            (bool(_LABELLED.match(text)), 0.6),
             (sentence.is_quoted or is_open(text), 0.25),
             (text.startswith("If "), 0.7),
             (bool(_IDENTIFIER.search(text)), 0.6),

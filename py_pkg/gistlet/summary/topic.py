@@ -16,6 +16,9 @@ _TOO_VAGUE = word_set(
 _ADVERBS = word_set(
     "sometime sometimes today tonight tomorrow yesterday yet ever always often soon later please"
 )
+_KIN = word_set(
+    "wife husband mother father parents son daughter children brother sister boss girlfriend boyfriend"
+)
 _MOST_NAMED = 3
 
 
@@ -46,6 +49,7 @@ def _topic(writer: Writer) -> str:
             if nouns and nouns[-1] not in _TOO_VAGUE and not nouns[-1].endswith(("ly", "'s", "’s")):
                 phrase = " ".join(nouns)
                 if (score := writer.worth(phrase) / len(nouns) ** 0.5) > best_score:
-                    article = {"a": "a ", "an": "an ", "some": ""}.get(match[1], "the ")
+                    owner = f"{sentence.speaker}'s " if sentence.speaker and nouns[0] in _KIN else "the "
+                    article = {"a": "a ", "an": "an ", "some": "", "my": owner}.get(match[1], "the ")
                     best, best_score = article + phrase, score
     return best

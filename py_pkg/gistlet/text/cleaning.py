@@ -41,6 +41,7 @@ _LINK = re.compile(r"\[([^\[\]]{1,300})\]\((?:[^()\s]|\([^()\s]{0,100}\)){0,2000
 _EMPHASIS = re.compile(
     r"(?<![A-Za-z0-9*_`])(\*{1,3}|_{1,3}|`|~~)(?=[^\s*_`~])([^*`]{1,300}?)(?<=\S)\1(?![A-Za-z0-9*])"
 )
+_TYPEWRITER_QUOTE = re.compile(r"(?<![\w`])(?:`` ?([^`\n]{1,300}?) ?''|` ?([^`\n]{1,300}?) ?')(?![\w`'])")
 _QUOTE_MARKER = re.compile(r"^ {0,3}(?:> ?)+", re.MULTILINE)
 _CITATION = re.compile(
     r"(?:(?<=[.,;!?)\"”])| )\[(?:\^?\d{1,3}(?:[,–-] ?\d{1,3}){0,5}|citation needed|edit)\]"
@@ -75,6 +76,7 @@ def clean(text: str) -> TrackedText:
         tracked.replace(noise, "")
     tracked.replace(_LINK, lambda link: link[1])
     tracked.replace(_EMPHASIS, lambda emphasis: emphasis[2])
+    tracked.replace(_TYPEWRITER_QUOTE, lambda quote: f"“{quote[1]}”" if quote[1] else f"‘{quote[2]}’")
     tracked.replace(_CITATION, "")
     tracked.replace(_TRANSCRIBER_MARK, "")
     return tracked

@@ -1,0 +1,52 @@
+import pytest
+from gistlet.editing.headlines import headline_forms, stopping_places
+from gistlet.editing.titles import titles
+from gistlet.text.lexicon import lexicon
+
+ENGLISH = lexicon("en")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "headline"),
+    [
+        ("Six people were hurt in a fire at the port.", "Six people hurt in fire at port."),
+        ("The bridge has been closed by the council.", "bridge closed by council."),
+        ("Police were attacked at night.", "Police were attacked at night."),
+        ("Salt has weakened four supports, officials said.", "Salt has weakened four supports."),
+        ("On Friday last week, police said nobody died.", "On Friday last week, police said nobody died."),
+        ("This paper presents a method for finding cracks.", "method for finding cracks."),
+        ("We show that salt weakens the steel.", "Salt weakens steel."),
+    ],
+)
+def test_a_sentence_takes_a_headlines_style(sentence, headline):
+    assert next(headline_forms(sentence, ENGLISH)) == headline
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("A new law on night fishing has come into effect.", ["new law on night fishing"]),
+        ("The mayor announced a plan for new ferry terminals.", ["plan for new ferry terminals"]),
+        ("The port blamed the young mayor for the long delay.", []),
+        ("The delay was caused by a combination of high winds and rain.", []),
+        ("The mayor denied the sale of the old ferry terminal.", []),
+        ("The storm may have caused the collapse of the old ferry terminal.", []),
+        ("The sale of the old ferry terminal was a hoax.", []),
+        ("The mayor opened the first terminal of its kind in Europe.", []),
+    ],
+)
+def test_a_title_takes_nothing_false_for_granted(sentence, expected):
+    assert list(titles(sentence, ENGLISH)) == expected
+
+
+@pytest.mark.parametrize(
+    ("kept", "rest", "may_stop"),
+    [
+        ("Head of harbour board is to step down", " following long strike.", True),
+        ("Harwick fisherman was found dead", " in his boat.", True),
+        ("New drug cleared deadly infection", " in a mouse study.", False),
+        ("New drug cleared deadly infection", " in mice.", False),
+    ],
+)
+def test_a_headline_stops_only_where_it_claims_no_more(kept, rest, may_stop):
+    assert (len(kept) in stopping_places(kept + rest, ENGLISH)) is may_stop

@@ -1,0 +1,38 @@
+"""A sentence is never lifted from the neighbours that give it its meaning."""
+
+import pytest
+from gistlet.summary.references import dangles
+from gistlet.text.document import read_document
+
+
+def last_dangles_after_first(text):
+    document = read_document(text)
+    sentences = document.sentences
+    return dangles(sentences, len(sentences) - 1, [sentences[0]], document.lexicon)
+
+
+@pytest.mark.parametrize(
+    ("between", "last", "expected"),
+    [
+        ("A second boat came at noon. It rained.", "The boat sank in the bay.", True),
+        ("It rained at noon. Gulls flew by.", "The boat sank in the bay.", False),
+        ("Tom Reed stayed at the port.", "The driver was fined for speeding.", True),
+        ("Moss stayed at the port.", "The driver was fined for speeding.", False),
+    ],
+)
+def test_a_definite_subject_keeps_its_referent(between, last, expected):
+    assert last_dangles_after_first(f"Ida Moss took a boat to the island. {between} {last}") is expected
+
+
+@pytest.mark.parametrize("kind", ["tldr", "key-points", "headline", "teaser"])
+@pytest.mark.parametrize(
+    "rebuttal", ["That is a myth.", "But this is simply not true.", "A new survey contradicts this theory."]
+)
+async def test_a_claim_that_the_text_takes_back_is_left_out(summarize, kind, rebuttal):
+    text = (
+        f"The harbour bridge is rotten and unsafe for lorries. {rebuttal}"
+        " Engineers tested the harbour bridge with twelve lorries in March."
+        " The council will repaint the harbour bridge next summer."
+    )
+    summary = await summarize(text, type=kind, length="long")
+    assert "rotten" not in summary and rebuttal[-12:] not in summary
