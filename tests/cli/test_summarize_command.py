@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -84,7 +85,7 @@ def test_a_saved_chat_is_recapped(run):
     assert status == 0 and "Ann moved to Leeds in March" in output
 
 
-def test_the_installed_command_reads_standard_input(tiny_model):
+def test_the_installed_command_reads_standard_input_and_writes_utf8_in_any_locale(tiny_model):
     command = [
         Path(sys.executable).with_name("gistlet"),
         "summarize",
@@ -94,5 +95,6 @@ def test_the_installed_command_reads_standard_input(tiny_model):
         "--model",
         tiny_model,
     ]
-    done = subprocess.run(command, input=ARTICLE.encode(), capture_output=True, check=True)
-    assert done.stdout.startswith(b"Harwick town council voted")
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    done = subprocess.run(command, input=FRENCH.encode(), capture_output=True, check=True, env=environment)
+    assert done.stdout.decode().startswith("Le conseil a fermé le vieux pont")
