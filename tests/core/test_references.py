@@ -36,3 +36,11 @@ async def test_a_claim_that_the_text_takes_back_is_left_out(summarize, kind, reb
     )
     summary = await summarize(text, type=kind, length="long")
     assert "rotten" not in summary and rebuttal[-12:] not in summary
+
+
+@pytest.mark.parametrize(
+    ("second", "expected"), [("Does Grandma know about the party?", True), ("That is good news.", False)]
+)
+def test_a_spoken_pronoun_comes_with_the_line_that_names_its_person(second, expected):
+    text = f"Ann: I will call my aunt at ten.\nRaj: Good.\nRaj: {second}\nAnn: I will bring her at two."
+    assert last_dangles_after_first(text) is expected

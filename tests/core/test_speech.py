@@ -24,6 +24,7 @@ def reported(line, others="Raj: That is so.\nAnn: Good.\nRaj: It is."):
         ("Where can I park?", "Ann asks where they can park."),
         ("Could you call me tomorrow?", "Ann asks Raj to call Ann tomorrow."),
         ("Let's take the bus.", "Ann suggests that they take the bus."),
+        ("Then let's walk to the port.", "Ann suggests that they walk to the port."),
         ("Don't open the door.", "Ann tells Raj not to open the door."),
         ("Thanks for the lift.", "Ann thanks Raj for the lift."),
         ("Tom said I am leaving.", "Ann says, “Tom said I am leaving.”"),

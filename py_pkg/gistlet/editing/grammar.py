@@ -82,6 +82,10 @@ AUXILIARIES = word_set(
     "is are was were be been has have had will would can could may might must should do does did"
 )
 PRONOUNS = word_set("he she it they him her them his its their this these there")
+KIN = word_set(
+    """wife husband mother father mum mom dad parents son daughter children baby brother sister aunt uncle
+    cousin grandmother grandfather grandma grandpa boss friend girlfriend boyfriend neighbour neighbor"""
+)
 FILLERS = word_set(
     """also then actually really simply very quite already eventually finally currently recently quickly
     successfully now extremely highly hugely truly completely totally absolutely certainly clearly

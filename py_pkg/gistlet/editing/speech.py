@@ -33,7 +33,7 @@ _OPENING = re.compile(
     rf"^(?:(?i:{_INTERJECTION})(?: sir|,? {_TITLED}|,? (?!I\b)[A-Z][a-z]+)?[,!] |{_TITLED}, (?=I\b|you\b)"
     rf"|(?!Maybe|Sometimes|Today|Tomorrow|Otherwise|Usually|First)[A-Z][a-z]+(?<!ly)(?<!day), (?=I need"
     rf"|thanks|you\b|can you|could you)"
-    r"|(?i:so|and|but|oh|then|well) (?=I\b|you\b|we\b|it\b|the|what|how|do\b|also|well|if|hey))+"
+    r"|(?i:so|and|but|oh|then|well) (?=I\b|you\b|we\b|it\b|the|what|how|do\b|also|well|if|hey|let's))+"
 )
 _NOISE = re.compile(
     r"(?i:,? ?\b(?:uh|um|hmm)\b(?!-),?|, (?:you know|I mean|like),| ?\[[^\[\]]*\]"

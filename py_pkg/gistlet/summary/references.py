@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 
+from gistlet.editing.grammar import KIN
 from gistlet.editing.openings import points_back, without_connective
 from gistlet.text.document import Sentence
 from gistlet.text.lexicon import Lexicon
@@ -16,6 +17,11 @@ _EPITHETS = word_set(
     group club team side party charity"""
 )
 _OPENING_NAME = re.compile(r"(?:(?:Mr|Mrs|Ms|Dr)\.? )?([A-Z][a-z]+(?: [A-Z][a-z]+)*)")
+_THIRD_PERSON = re.compile(r"\b(?:s?he|him|his|her)\b", re.IGNORECASE)
+_PERSON = re.compile(
+    rf"(?<=[a-z] )[A-Z][a-z]+|\b(?i:{'|'.join(sorted(KIN))})\b"
+    r"|^(?!(?:He|She|It|Th(?:at|is|ere)|Here|Wh\w+|How|\w+thing)\b)[A-Z][a-z]+ (?:is|was|has|said|told)\b"
+)
 _REBUTTAL = re.compile(
     r"(?:(?:But|However|Yet|In fact|In reality|Actually),? )?(?:[Tt]h(?:is|at|ese|ose)|[Ii]t)(?: \w+)?"
     r"(?:['’]s| is| was| are| were| proved| turned out to be)(?: \w+ly| just| all)?"
@@ -34,7 +40,9 @@ def is_rebuttal(sentence: Sentence) -> bool:
 def dangles(sentences: Sequence[Sentence], index: int, chosen: Collection[Sentence], words: Lexicon) -> bool:
     """Whether, after only the chosen sentences, it would point at nothing or at the wrong thing."""
     sentence, earlier = sentences[index], sentences[max(0, index - _LOOKBACK) : index][::-1]
-    if sentence.speaker or not earlier or earlier[0] in chosen:
+    if sentence.speaker:
+        return _lacks_its_person(sentence, earlier, chosen)
+    if not earlier or earlier[0] in chosen:
         return False
     if points_back(sentence.text, words) or is_rebuttal(sentence):
         return True
@@ -51,3 +59,12 @@ def dangles(sentences: Sequence[Sentence], index: int, chosen: Collection[Senten
     if subject[1] in _EPITHETS and name and words.terms(name[1]):
         return not any(s in chosen and name[1].split()[-1] in s.text for s in earlier)
     return False
+
+
+def _lacks_its_person(line: Sentence, earlier: Sequence[Sentence], chosen: Collection[Sentence]) -> bool:
+    """Retold beside the speakers' names, a stray "her" would seem to be one of them."""
+    pronoun = _THIRD_PERSON.search(line.text)
+    if not pronoun or _PERSON.search(line.text, 0, pronoun.start()):
+        return False
+    mention = next((other for other in earlier if _PERSON.search(other.text)), None)
+    return mention is not None and mention not in chosen

@@ -3,7 +3,7 @@
 import re
 from itertools import takewhile
 
-from gistlet.editing.grammar import is_verb
+from gistlet.editing.grammar import KIN, is_verb
 from gistlet.editing.openings import capitalized
 from gistlet.summary.writer import Writer
 from gistlet.text.words import word_set
@@ -15,9 +15,6 @@ _TOO_VAGUE = word_set(
 )
 _ADVERBS = word_set(
     "sometime sometimes today tonight tomorrow yesterday yet ever always often soon later please"
-)
-_KIN = word_set(
-    "wife husband mother father parents son daughter children brother sister boss girlfriend boyfriend"
 )
 _MOST_NAMED = 3
 
@@ -49,7 +46,7 @@ def _topic(writer: Writer) -> str:
             if nouns and nouns[-1] not in _TOO_VAGUE and not nouns[-1].endswith(("ly", "'s", "’s")):
                 phrase = " ".join(nouns)
                 if (score := writer.worth(phrase) / len(nouns) ** 0.5) > best_score:
-                    owner = f"{sentence.speaker}'s " if sentence.speaker and nouns[0] in _KIN else "the "
+                    owner = f"{sentence.speaker}'s " if sentence.speaker and nouns[0] in KIN else "the "
                     article = {"a": "a ", "an": "an ", "some": "", "my": owner}.get(match[1], "the ")
                     best, best_score = article + phrase, score
     return best
