@@ -75,34 +75,30 @@ def stopping_places(headline: str, words: Lexicon) -> list[int]:
     if words.language not in GRAMMARS:
         return []
     tokens = Tokens(headline, words)
-    grammar, places = tokens.grammar, []
+    if tokens.claim_end != tokens.stop:
+        return []  # the closing attribution would go
+    places = range(FEWEST_WORDS - 1, tokens.stop)
+    return [tokens.matches[at - 1].end() for at in places if _can_end_before(tokens, at)]
+
+
+def _can_end_before(tokens: Tokens, at: int) -> bool:
+    grammar, word = tokens.grammar, tokens.words[at]
     openers = {*PAUSES, "that", *grammar.prepositions, *grammar.joiners, *grammar.relatives} - _TIME_CLAUSES
-    for at in range(FEWEST_WORDS - 1, tokens.stop):
-        # What follows "but" is a statement of its own, unless it is only an attribution.
-        end = next(
-            (later for later in range(at, tokens.claim_end) if tokens.words[later] == "but"), tokens.stop
-        )
-        is_unqualified = (
-            not tokens.qualifies(at, end) and tokens.claim_end == tokens.stop and not tokens.is_limited(0, at)
-        )
-        is_boundary = (
-            tokens.words[at] in openers
-            and (tokens.words[at] in PAUSES or tokens.is_content(at - 1) or _ends_a_phrasal_verb(tokens, at))
-            and not tokens.is_enclosed[at]
-            and {"that", *grammar.relatives}.isdisjoint(tokens.words[max(0, at - 3) : at])
-        )
-        if (
-            is_boundary
-            and is_unqualified
-            and has_main_clause(tokens, at)
-            and (
-                not needs_what_follows(tokens, at)
-                or _ends_a_phrasal_verb(tokens, at)
-                or _only_sets_the_scene(tokens, at)
-            )
-        ):
-            places.append(tokens.matches[at - 1].end())
-    return places
+    if word not in openers or tokens.is_enclosed[at]:
+        return False
+    # What follows "but" is a statement of its own.
+    end = next((later for later in range(at, tokens.stop) if tokens.words[later] == "but"), tokens.stop)
+    is_complete = _ends_a_phrasal_verb(tokens, at) or (
+        (word in PAUSES or tokens.is_content(at - 1))
+        and (not needs_what_follows(tokens, at) or _only_sets_the_scene(tokens, at))
+    )
+    return (
+        is_complete
+        and {"that", *grammar.relatives}.isdisjoint(tokens.words[max(0, at - 3) : at])
+        and not tokens.qualifies(at, end)
+        and not tokens.is_limited(0, at)
+        and has_main_clause(tokens, at)
+    )
 
 
 def _ends_a_phrasal_verb(tokens: Tokens, position: int) -> bool:

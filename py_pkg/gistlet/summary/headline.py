@@ -14,6 +14,7 @@ from gistlet.summary.standing import standing
 from gistlet.summary.topic import introduce
 from gistlet.summary.weights import title
 from gistlet.summary.writer import Writer
+from gistlet.text.document import Sentence
 from gistlet.text.words import WORD, count_words, fold
 
 _CONSIDERED = 16
@@ -69,7 +70,8 @@ async def write_headline(writer: Writer, most_words: int) -> str:
     return (
         whole
         if count_words(whole) <= most_words
-        else _key_phrases(writer, most_words) or WORD.findall(whole)[0][:most_words]
+        else _key_phrases(writer, ranked[:_READ_BY_THE_MODEL], most_words)
+        or WORD.findall(whole)[0][:most_words]
     )
 
 
@@ -85,12 +87,12 @@ def _styled(text: str) -> str:
     return capitalized(re.sub(r"(?<!\.[A-Z])(?<=[^.])[.。]$", "", text))
 
 
-def _key_phrases(writer: Writer, most_words: int) -> str:
+def _key_phrases(writer: Writer, sentences: Iterable[Sentence], most_words: int) -> str:
     """The last resort names the subjects, and claims nothing about them."""
     words = writer.document.lexicon
     is_unspaced = words.language in ("ja", "zh")
     phrases = []
-    for sentence in islice(writer.ranked(), _READ_BY_THE_MODEL):
+    for sentence in sentences:
         pieces = (WORD if is_unspaced else TOKEN).findall(sentence.text)
         runs = groupby(
             pieces, lambda piece: piece[0].isalpha() and words.is_content(fold(piece)) and not is_verb(piece)

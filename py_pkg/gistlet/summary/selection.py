@@ -62,12 +62,10 @@ def choose(document: Document, ranking: Iterable[Sentence], count: int) -> list[
     places = {sentence: index for index, sentence in enumerate(document.sentences)}
     ranked = list(islice(ranking, _SPARES * count))
     for sentence in ranked:
+        if len(chosen) == count:
+            break
         is_usable = standing(sentence, words) > _USABLE
-        if (
-            len(chosen) < count
-            and is_usable
-            and not dangles(document.sentences, places[sentence], chosen, words)
-        ):
+        if is_usable and not dangles(document.sentences, places[sentence], chosen, words):
             chosen.append(sentence)
     is_list = all(sentence.kind == "heading" for sentence in ranked)
     return chosen or ranked[: count if is_list else 1]

@@ -24,7 +24,6 @@ BLOCK = 32
 @dataclass(frozen=True)
 class Architecture:
     layers: int
-    hidden_size: int
     heads: int
     key_value_heads: int
     head_size: int
@@ -58,7 +57,6 @@ def read_architecture(folder: Path) -> Architecture:
         raise _unsupported(f"its head size, {head_size}, is not a multiple of 16")
     return Architecture(
         layers=config["num_hidden_layers"],
-        hidden_size=config["hidden_size"],
         heads=heads,
         key_value_heads=config.get("num_key_value_heads") or heads,
         head_size=head_size,
