@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+PATIENCE = 90_000  # milliseconds
 SAMPLES = Path(__file__).parents[1] / "web/demo/samples"
 ARTICLE = (SAMPLES / "article.txt").read_text(encoding="utf-8")
 SPANISH = (SAMPLES / "spanish.txt").read_text(encoding="utf-8")

@@ -13,7 +13,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from page_script import ARTICLE, BOOK, SAMPLES, run
+from page_script import ARTICLE, BOOK, PATIENCE, SAMPLES, run
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).parents[2]
@@ -77,9 +77,9 @@ def test_html_examples_run(page, host, page_errors, blocks):
         host.open(page, "/example")
         for button in page.get_by_role("button").all():
             button.click()
-        page.wait_for_function(SETTLED, polling=50, timeout=90_000)
+        page.wait_for_function(SETTLED, polling=50, timeout=PATIENCE)
         for element in page.locator("gistlet-summary").all():
-            expect(element.get_by_role("status")).to_have_text("Summary ready.", timeout=90_000)
+            expect(element.get_by_role("status")).to_have_text("Summary ready.", timeout=PATIENCE)
         assert page.evaluate("typeof Gistlet") == "object"
         assert page_errors == []
 

@@ -5,13 +5,12 @@ import re
 import shutil
 import subprocess
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
+from scripted_runtime import ARTICLE
 from selenium import webdriver
 from web_host import ISOLATION
 
-ARTICLE = (Path(__file__).parents[1] / "samples/article.txt").read_text("utf-8")
 MAIN_JOB = """
 return (async (text) => {
   const before = await Summarizer.availability();

@@ -4,10 +4,9 @@ import json
 import re
 
 import pytest
-from page_script import ARTICLE, BOOK, SAMPLES, SPANISH
+from page_script import ARTICLE, BOOK, PATIENCE, SAMPLES, SPANISH
 from playwright.sync_api import expect
 
-PATIENCE = 90_000
 CHAT = json.loads((SAMPLES / "chat.json").read_bytes())
 
 

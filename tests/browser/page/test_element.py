@@ -4,11 +4,10 @@ import html
 import re
 
 import pytest
-from page_script import ARTICLE, BOOK, run
+from page_script import ARTICLE, BOOK, PATIENCE, run
 from playwright.sync_api import expect
 from web_host import STRICT_POLICY, WebHost
 
-PATIENCE = 90_000
 HEAD = """<!doctype html><meta charset="utf-8"><link rel="icon" href="/blank">
 <link rel="stylesheet" href="site.css"><script src="gistlet.js"></script>"""
 
